@@ -1,0 +1,176 @@
+//! Breadth-first exploration of a game into a graph.
+
+use super::graph::Graph;
+use super::ledger::Role;
+use super::states::{LOOKAHEAD, States, hash_of};
+use crate::budget::Meter;
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::memory::heap_of;
+use crate::platform::with_best_instructions;
+use crate::solver::{MAX_MOVES, MOVES_OF_A_STATE};
+use crate::value::Value;
+
+/// Threads help once this many positions wait to be expanded.
+const PARALLEL_FROM: usize = 1 << 13;
+/// The moves that a batch aims to hold: on one thread few enough to stay in the first cache, and
+/// on several enough to be worth handing out.
+const SERIAL_MOVES: usize = 256;
+const PARALLEL_MOVES: usize = 8192;
+const BATCHES_PER_THREAD: usize = 4;
+/// A batch that reaches this size ends early, because the budget does not see it.
+const MAX_BATCH_BYTES: usize = 4 << 20;
+
+/// Explores all that `starts` can reach, folding symmetry. A state to which `settled` gives a
+/// value counts as a final. The numbering does not depend on the threads.
+pub(crate) fn explore<G: Game>(
+    game: &G,
+    starts: impl IntoIterator<Item = G::State>,
+    settled: impl Fn(&G::State) -> Option<Value> + Sync,
+    meter: &Meter,
+) -> Result<Graph<G::State>> {
+    let mut graph = Graph::new(starts.into_iter().map(|start| game.canonical(start)));
+    let mut batches = vec![Batch::new()];
+    let (mut moves_per_position, mut next_check, mut checked_memory) = (1, 0, 0);
+    loop {
+        let (done, found) = (graph.moves.len(), graph.states.len());
+        let memory = graph.memory_with(SERIAL_MOVES.min(found));
+        if done >= next_check || done == found || memory > checked_memory + (1 << 20) {
+            meter.check(found as u64, memory)?;
+            (next_check, checked_memory) = (done + meter.stride(found as u64), memory);
+        }
+        let waiting = &graph.states.as_slice()[done..];
+        if waiting.is_empty() {
+            return Ok(graph);
+        }
+
+        let threads = if waiting.len() < PARALLEL_FROM { 1 } else { meter.budget.thread_count() };
+        let moves = if threads == 1 { SERIAL_MOVES } else { PARALLEL_MOVES };
+        let batch_len = (moves / moves_per_position).clamp(1, meter.stride(found as u64));
+        let mut work = waiting.chunks(batch_len);
+        let used = if threads == 1 { 1 } else { work.len().min(threads * BATCHES_PER_THREAD) };
+        if used == 1 {
+            batches[0].expand(game, work.next().unwrap_or_default(), &settled, &graph.states)?;
+        } else {
+            batches.resize_with(used.max(batches.len()), Batch::new);
+            let work = batches.iter_mut().zip(work).take(used).collect();
+            let results = meter.budget.map(work, |(batch, positions)| {
+                batch.expand(game, positions, &settled, &graph.states)?;
+                batch.look_up(&graph.states);
+                Ok(())
+            });
+            results.into_iter().collect::<Result<()>>()?;
+        }
+
+        for batch in &mut batches[..used] {
+            moves_per_position = batch.targets.len() / batch.roles.len() + 1;
+            batch.commit(&mut graph)?;
+            if batch.roles.len() < batch_len {
+                // It ended early, so the batches after it no longer follow on.
+                break;
+            }
+        }
+    }
+}
+
+/// The moves of some consecutive positions, on their way into the graph.
+#[repr(align(128))]
+struct Batch<State> {
+    /// Each position's role and number of moves.
+    roles: Vec<(Role, u32)>,
+    /// Where each move leads, except for those in `pending`.
+    targets: Vec<u32>,
+    pending: Vec<Pending<State>>,
+}
+
+/// A move to a state whose number is not known yet.
+struct Pending<State> {
+    edge: usize,
+    hash: u64,
+    state: State,
+}
+
+impl<State: Eq + std::hash::Hash + std::fmt::Debug> Batch<State> {
+    fn new() -> Self {
+        Self { roles: Vec::new(), targets: Vec::new(), pending: Vec::new() }
+    }
+
+    /// Asks the rules about `positions`, or about as many of them as fit.
+    fn expand<G: Game<State = State>>(
+        &mut self,
+        game: &G,
+        positions: &[State],
+        settled: &impl Fn(&State) -> Option<Value>,
+        known: &States<State>,
+    ) -> Result<()> {
+        self.roles.clear();
+        self.pending.clear();
+        with_best_instructions(
+            #[inline(always)]
+            || {
+                let mut bytes = 0;
+                for state in positions {
+                    if let Some(value) =
+                        game.outcome(state).map(Value::from).or_else(|| settled(state))
+                    {
+                        self.roles.push((Role::Settled(value), 0));
+                        continue;
+                    }
+                    let first = self.pending.len();
+                    for (_, next) in game.successors(state) {
+                        let (edge, next) = (self.pending.len(), game.canonical(next));
+                        Error::ensure_at_most(edge + 1 - first, MAX_MOVES, MOVES_OF_A_STATE)?;
+                        let hash = hash_of(&next);
+                        if edge < SERIAL_MOVES {
+                            known.prefetch(hash);
+                        }
+                        bytes += size_of::<Pending<State>>() + heap_of(&next);
+                        self.pending.push(Pending { edge, hash, state: next });
+                    }
+                    match self.pending.len() - first {
+                        0 => return Err(Error::stuck(state)),
+                        moves => self.roles.push((Role::Open(game.player(state)), moves as u32)),
+                    }
+                    if bytes > MAX_BATCH_BYTES {
+                        break;
+                    }
+                }
+                self.targets.resize(self.pending.len(), 0);
+                Ok(())
+            },
+        )
+    }
+
+    /// Numbers the moves to known states, which needs no write access and so can run in parallel.
+    fn look_up(&mut self, known: &States<State>) {
+        let mut unknown = 0;
+        for index in 0..self.pending.len() {
+            if let Some(ahead) = self.pending.get(index + LOOKAHEAD) {
+                known.prefetch(ahead.hash);
+            }
+            let Pending { edge, hash, state } = &self.pending[index];
+            if let Ok(number) = known.find(*hash, state) {
+                self.targets[*edge] = number;
+            } else {
+                self.pending.swap(unknown, index);
+                unknown += 1;
+            }
+        }
+        self.pending.truncate(unknown);
+    }
+
+    /// Numbers the remaining moves, and appends the batch to the graph.
+    fn commit(&mut self, graph: &mut Graph<State>) -> Result<()> {
+        graph.ensure_room_for(self.targets.len())?;
+        let mut pending = self.pending.drain(..);
+        while let Some(Pending { edge, hash, state }) = pending.next() {
+            if let Some(ahead) = pending.as_slice().get(LOOKAHEAD) {
+                graph.states.prefetch(ahead.hash);
+            }
+            self.targets[edge] = graph.states.add_hashed(hash, state);
+        }
+        graph.moves.extend(self.roles.iter().map(|&(_, moves)| moves), &self.targets);
+        self.roles.iter().for_each(|&(role, _)| graph.ledger.push(role));
+        Ok(())
+    }
+}

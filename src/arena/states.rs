@@ -1,0 +1,182 @@
+//! Numbering states in the order that they are found.
+
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::fast::FixedState;
+
+use crate::memory;
+use crate::platform::prefetch;
+
+const SLOTS: usize = 12;
+/// The index doubles when its buckets hold this many states on average.
+const FULL_AT: usize = 9;
+/// How far ahead of a lookup its bucket is prefetched.
+pub(crate) const LOOKAHEAD: usize = 24;
+
+#[inline(always)]
+pub(crate) fn hash_of(item: &impl Hash) -> u64 {
+    FixedState::default().hash_one(item)
+}
+
+/// A set of states, each with a dense number. Unlike a standard map it can be prefetched, which
+/// lets many lookups wait for memory at once, and its index takes about 10 bytes a state.
+#[derive(Clone, Debug)]
+pub(crate) struct States<State> {
+    states: Vec<State>,
+    /// A power of two of them. A full bucket spills into the next.
+    buckets: Vec<Bucket>,
+    heap: usize,
+}
+
+/// One cache line of the index.
+#[derive(Clone, Debug, Default)]
+#[repr(align(64))]
+struct Bucket {
+    /// Seven bits of each state's hash with the top bit set, newest in the lowest byte.
+    tags: u128,
+    /// Oldest first.
+    numbers: [u32; SLOTS],
+}
+
+impl Bucket {
+    const EACH_BYTE: u128 = u128::MAX / 0xff;
+
+    #[inline(always)]
+    fn tag(hash: u64) -> u8 {
+        (hash >> 57) as u8 | 0x80
+    }
+
+    #[inline(always)]
+    fn len(&self) -> usize {
+        16 - self.tags.leading_zeros() as usize / 8
+    }
+
+    /// The numbers whose tag matches `hash`, and rarely another.
+    #[inline(always)]
+    fn matches(&self, hash: u64) -> impl Iterator<Item = u32> {
+        let difference = self.tags ^ (Self::EACH_BYTE * u128::from(Self::tag(hash)));
+        let mut zeros =
+            difference.wrapping_sub(Self::EACH_BYTE) & !difference & (Self::EACH_BYTE << 7);
+        std::iter::from_fn(move || {
+            let age = (zeros != 0).then(|| zeros.trailing_zeros() as usize / 8)?;
+            zeros &= zeros - 1;
+            Some(self.numbers[self.len() - 1 - age])
+        })
+    }
+
+    #[inline(always)]
+    fn push(&mut self, hash: u64, number: u32) {
+        self.numbers[self.len()] = number;
+        self.tags = self.tags << 8 | u128::from(Self::tag(hash));
+    }
+}
+
+impl<State: Eq + Hash> States<State> {
+    pub const MAX: usize = i32::MAX as usize;
+
+    pub fn new() -> Self {
+        Self { states: Vec::new(), buckets: vec![Bucket::default(); 8], heap: 0 }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.states.len()
+    }
+
+    #[inline]
+    pub fn as_slice(&self) -> &[State] {
+        &self.states
+    }
+
+    /// The bytes in use once there is room for `extra` more states.
+    pub fn memory_with(&self, extra: usize) -> usize {
+        let len = self.len() + extra;
+        len * size_of::<State>() + self.heap + self.buckets_for(len) * size_of::<Bucket>()
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, hash: u64) {
+        prefetch(&self.buckets[hash as usize & (self.buckets.len() - 1)]);
+    }
+
+    #[inline]
+    pub fn number_of(&self, state: &State) -> Option<u32> {
+        self.find(hash_of(state), state).ok()
+    }
+
+    /// The state's number, or else the bucket where it belongs.
+    #[inline(always)]
+    pub fn find(&self, hash: u64, state: &State) -> Result<u32, usize> {
+        let mut index = hash as usize;
+        loop {
+            index &= self.buckets.len() - 1;
+            let bucket = &self.buckets[index];
+            for number in bucket.matches(hash) {
+                if self.states[number as usize] == *state {
+                    return Ok(number);
+                }
+            }
+            if bucket.len() < SLOTS {
+                return Err(index);
+            }
+            index += 1;
+        }
+    }
+
+    #[inline]
+    pub fn add(&mut self, state: State) -> u32 {
+        self.add_hashed(hash_of(&state), state)
+    }
+
+    /// The state's number, which is the next free one if the state is new.
+    #[inline(always)]
+    pub fn add_hashed(&mut self, hash: u64, state: State) -> u32 {
+        self.find(hash, &state).unwrap_or_else(
+            #[inline(always)]
+            |bucket| {
+                let number = self.len() as u32;
+                self.buckets[bucket].push(hash, number);
+                self.heap += memory::heap_of(&state);
+                memory::reserve(&mut self.states, 1);
+                self.states.push(state);
+                if self.len() > self.buckets.len() * FULL_AT {
+                    self.grow();
+                }
+                number
+            },
+        )
+    }
+
+    fn buckets_for(&self, len: usize) -> usize {
+        let mut buckets = self.buckets.len();
+        while len > buckets * FULL_AT {
+            // While the index is small, fewer rebuilds matter more than spare room.
+            buckets *= if buckets < 1 << 17 { 4 } else { 2 };
+        }
+        buckets
+    }
+
+    /// Rebuilds the index from the states, so that the old and the new are never both in memory.
+    #[cold]
+    fn grow(&mut self) {
+        let count = self.buckets_for(self.len());
+        self.buckets = Vec::new();
+        self.buckets = memory::filled(count, Bucket::default);
+        let mut hashes = [0; 256];
+        let mut number = 0;
+        for batch in self.states.chunks(hashes.len()) {
+            for (hash, state) in hashes.iter_mut().zip(batch) {
+                *hash = hash_of(state);
+                self.prefetch(*hash);
+            }
+            for &hash in &hashes[..batch.len()] {
+                let mut index = hash as usize & (count - 1);
+                while self.buckets[index].len() == SLOTS {
+                    index = (index + 1) & (count - 1);
+                }
+                self.buckets[index].push(hash, number);
+                number += 1;
+            }
+        }
+    }
+}

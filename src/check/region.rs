@@ -1,0 +1,156 @@
+//! Examining the positions around one root.
+
+use foldhash::HashMap;
+
+use super::{Coverage, Finding, Inspection, ensure, hooks, refuted, rules, successors};
+use crate::arena::{Graph, Ledger, Role};
+use crate::budget::{Budget, Meter};
+use crate::error::{Error, Fault, Result};
+use crate::game::Game;
+use crate::knowledge::{Bounds, INFINITE};
+use crate::retrograde::settle;
+use crate::solver::{MAX_MOVES, MOVES_OF_A_STATE};
+use crate::value::{Player, Value};
+
+/// A region also ends when its positions average this many moves.
+const MOVES_PER_POSITION: usize = 40;
+/// Equal states that hash differently only show when compared directly. A new state is compared
+/// with this many of the latest, since transpositions are found close together.
+const NEIGHBOURS: usize = 256;
+
+/// Positions in breadth-first order. Those past `graph.moves` are found but not expanded.
+pub(super) struct Region<'a, G: Game> {
+    game: &'a G,
+    graph: Graph<G::State>,
+    /// The moves from the game's start to the root.
+    way: &'a [G::Move],
+    /// For each position but the root, the position and the move that first led to it.
+    origins: Vec<(usize, G::Move)>,
+}
+
+impl<'a, G: Game> Region<'a, G> {
+    /// Runs every check on up to `limit` positions from `root` on.
+    pub fn examine(
+        game: &'a G,
+        root: G::State,
+        way: &'a [G::Move],
+        limit: usize,
+        inspect: &impl Fn(&G::State) -> Inspection,
+    ) -> Result<Coverage> {
+        let budget = Budget::new().threads(1);
+        let meter = budget.start()?;
+        let mut region = Self { game, graph: Graph::new([root]), way, origins: Vec::new() };
+        while region.expanded() < region.graph.states.len().min(limit)
+            && region.graph.moves.edge_count() < limit * MOVES_PER_POSITION
+        {
+            meter.tick(region.expanded(), region.expanded(), region.graph.memory_with(0))?;
+            region.expand_next(inspect)?;
+        }
+        let coverage = Coverage {
+            positions: region.expanded() as u64,
+            is_exhaustive: region.expanded() == region.graph.states.len(),
+        };
+        region.inspect_keys()?;
+        region.inspect_values(&meter)?;
+        Ok(coverage)
+    }
+
+    fn expanded(&self) -> usize {
+        self.graph.ledger.len()
+    }
+
+    fn expand_next(&mut self, inspect: &impl Fn(&G::State) -> Inspection) -> Result<()> {
+        let (game, position) = (self.game, self.expanded());
+        let state = &self.graph.states.as_slice()[position];
+        let moves = successors(game, state);
+        Error::ensure_at_most(moves.len(), MAX_MOVES, MOVES_OF_A_STATE)?;
+        let role = game
+            .outcome(state)
+            .map_or(Role::Open(game.player(state)), |outcome| Role::Settled(outcome.into()));
+        rules::inspect(game, state, &moves)
+            .and_then(|()| hooks::inspect_symmetry(game, state, &moves))
+            .and_then(|()| inspect(state))
+            .map_err(|finding| self.refuted(finding, position, None))?;
+
+        let mut targets = Vec::new();
+        for (action, next) in moves {
+            let known = self.graph.states.as_slice();
+            let number = self.graph.states.number_of(&next);
+            match number {
+                Some(number) => rules::play_alike(game, &known[number as usize], &next),
+                None => known
+                    .iter()
+                    .rev()
+                    .take(NEIGHBOURS)
+                    .try_for_each(|other| rules::hashes_agree(other, &next)),
+            }
+            .map_err(|finding| self.refuted(finding, position, Some(&action)))?;
+            targets.push(number.unwrap_or_else(|| {
+                self.origins.push((position, action));
+                self.graph.states.add(next)
+            }));
+        }
+        self.graph.moves.extend([targets.len() as u32].into_iter(), &targets);
+        self.graph.ledger.push(role);
+        Ok(())
+    }
+
+    fn inspect_keys(&self) -> Result<()> {
+        let mut owners = HashMap::default();
+        for (position, state) in self.graph.states.as_slice().iter().enumerate() {
+            let Some(key) = self.game.key(state) else { continue };
+            let owner = *owners.entry(key).or_insert(state);
+            ensure(owner == state, Fault::Key, || {
+                format!("{owner:?} and {state:?} share the key {key:#x}")
+            })
+            .map_err(|finding| self.refuted(finding, position, None))?;
+        }
+        Ok(())
+    }
+
+    /// Solves the region twice, with all that lies beyond it won by one player and then by the
+    /// other. The true values lie between, and in a whole game the two agree.
+    fn inspect_values(mut self, meter: &Meter) -> Result<()> {
+        let (states, expanded) = (self.graph.states.as_slice(), self.expanded());
+        self.graph.moves.extend((expanded..states.len()).map(|_| 0), &[]);
+        let solve_for = |favoured: Player| {
+            let unknown = Value::new(i32::MAX, 0).seen_by(favoured);
+            let role = |(position, state)| match self.game.outcome(state) {
+                _ if position < expanded => self.graph.ledger.role(position),
+                outcome => Role::Settled(outcome.map_or(unknown, Value::from)),
+            };
+            let mut ledger: Ledger = states.iter().enumerate().map(role).collect();
+            settle(&self.graph.moves, &mut ledger, 0, meter)?;
+            let is_unknown = move |value: Value| {
+                expanded < states.len() && value.wide_score().abs() >= i32::MAX.into()
+            };
+            Ok(move |position| {
+                Some(ledger.value(position))
+                    .filter(|&value| !is_unknown(value))
+                    .unwrap_or(INFINITE.seen_by(favoured))
+            })
+        };
+        let (lower, upper) = (solve_for(Player::Two)?, solve_for(Player::One)?);
+        let proven = |state: &G::State| match self.graph.states.number_of(state) {
+            Some(position) => {
+                Bounds { lower: lower(position as usize), upper: upper(position as usize) }
+            }
+            None => Bounds::UNKNOWN,
+        };
+        for position in (0..expanded).filter(|&position| self.graph.ledger.is_open(position)) {
+            hooks::inspect_search(self.game, &states[position], proven)
+                .map_err(|finding| self.refuted(finding, position, None))?;
+        }
+        Ok(())
+    }
+
+    fn refuted(&self, finding: Finding, mut position: usize, last: Option<&G::Move>) -> Error {
+        let mut backward = Vec::from_iter(last);
+        while let Some((before, action)) = position.checked_sub(1).map(|index| &self.origins[index])
+        {
+            backward.push(action);
+            position = *before;
+        }
+        refuted(finding, self.way.iter().chain(backward.into_iter().rev()))
+    }
+}

@@ -1,0 +1,231 @@
+//! The same retrograde analysis over several processes, on timely dataflow.
+
+mod link;
+mod origins;
+mod shard;
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::path::PathBuf;
+use std::sync::{Mutex, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use timely::CommunicationConfig;
+use timely::communication::allocator::AllocatorBuilder;
+
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::value::Value;
+use link::Link;
+use shard::Shard;
+
+/// An edge names its worker in 16 bits.
+const MAX_WORKERS: usize = 1 << 12;
+/// How often a wait for other processes looks at the budget and the clock.
+const POLL: Duration = Duration::from_millis(20);
+/// How long a process that has failed stays to tell the others.
+const FAREWELL: Duration = Duration::from_secs(1);
+
+/// One process's place in a cluster. Every process calls [`solve`](Self::solve) with the same
+/// game, label, hosts and number of workers.
+///
+/// timely neither authenticates nor encrypts, so a cluster belongs on a trusted network.
+///
+/// ```
+/// # #[cfg(feature = "games")] {
+/// use attractor::{Budget, Cluster, Value, games::TicTacToe};
+///
+/// // On two machines: Cluster::new(["10.0.0.1:2101", "10.0.0.2:2101"], process_index)
+/// let cluster = Cluster::new(["127.0.0.1:2101"], 0).workers(3);
+/// let summary = cluster.solve(&TicTacToe::new(), "tic-tac-toe", &Budget::new())?;
+/// assert_eq!((summary.value, summary.positions), (Value::DRAW, 765));
+/// # }
+/// # Ok::<(), attractor::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Cluster {
+    hosts: Vec<String>,
+    process: usize,
+    workers: usize,
+    patience: Duration,
+    folder: Option<PathBuf>,
+}
+
+/// What every process of a cluster learns.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Summary<Move> {
+    /// The value of the start.
+    pub value: Value,
+    /// The value of each first move.
+    pub move_values: Vec<(Move, Value)>,
+    /// The positions of all processes together.
+    pub positions: u64,
+    /// The bytes that all workers together held for them.
+    pub bytes_stored: u64,
+    /// The bytes of states and numbers that all workers together sent to other workers.
+    pub bytes_sent: u64,
+    /// The files that this process saved, one for each of its workers.
+    pub parts: Vec<PathBuf>,
+}
+
+impl Cluster {
+    /// Process number `process` of those at `hosts`, each a `host:port`. It listens only on its own
+    /// address, and a lone process on none.
+    pub fn new(hosts: impl IntoIterator<Item: Into<String>>, process: usize) -> Self {
+        let hosts = hosts.into_iter().map(Into::into).collect();
+        Self { hosts, process, workers: 1, patience: Duration::from_secs(30), folder: None }
+    }
+
+    /// The worker threads in each process: one by default.
+    pub fn workers(self, workers: usize) -> Self {
+        Self { workers, ..self }
+    }
+
+    /// How long to wait for a peer that does not come or falls silent: 30 seconds by default.
+    pub fn patience(self, patience: Duration) -> Self {
+        Self { patience, ..self }
+    }
+
+    /// Saves this process's parts in `folder`, for
+    /// [`SavedSolution::open_parts`](crate::SavedSolution::open_parts). No part appears until every
+    /// worker has written its own.
+    pub fn save_in(self, folder: impl Into<PathBuf>) -> Self {
+        Self { folder: Some(folder.into()), ..self }
+    }
+
+    /// Solves every position that the start can reach. The budget's positions are for the whole
+    /// cluster, and its memory for this process. What stops one process stops all.
+    ///
+    /// # Errors
+    ///
+    /// As [`solve`](crate::solve), [`Error::File`], or [`Error::Cluster`] if the labels differ or a
+    /// peer is lost. After a peer failed to come, timely goes on trying until the process exits.
+    pub fn solve<G>(&self, game: &G, label: &str, budget: &Budget) -> Result<Summary<G::Move>>
+    where
+        G: Game<State: Serialize + DeserializeOwned + 'static>,
+    {
+        let (builders, network) = self.connect(budget)?;
+        let (first, total) = (self.process * self.workers, self.hosts.len() * self.workers);
+        let (links, couriers): (Vec<_>, Vec<_>) = (first..first + self.workers)
+            .map(|me| Link::new(me, total, self.patience))
+            .map(|(link, courier)| (link, Some(courier)))
+            .unzip();
+
+        // timely ends when its last letters are out. With a lost peer it panics or waits for ever.
+        let (couriers, (running, has_ended)) = (Mutex::new(couriers), mpsc::channel::<()>());
+        thread::spawn(move || {
+            let carry = move |worker: &mut timely::worker::Worker| {
+                let courier = couriers
+                    .lock()
+                    .ok()
+                    .and_then(|mut couriers| couriers[worker.index() - first].take());
+                courier.into_iter().for_each(|courier| courier.run(worker));
+            };
+            drop(
+                timely::execute::execute_from(builders, network, Default::default(), carry)
+                    .map(|workers| workers.join()),
+            );
+            drop(running);
+        });
+
+        let results: Vec<_> = thread::scope(|scope| {
+            let spawn = |link: Link<G::State>| {
+                let budget =
+                    if link.me == first { budget.clone() } else { budget.clone().silent() };
+                scope.spawn(move || self.work(link, game, label, &budget))
+            };
+            let threads: Vec<_> = links.into_iter().map(spawn).collect();
+            threads.into_iter().map(|thread| thread.join()).collect()
+        });
+        let has_failed = results.iter().any(|result| !matches!(result, Ok(Ok(_))));
+        let _ = has_ended.recv_timeout(if has_failed { FAREWELL } else { self.patience });
+
+        let mut summaries: Vec<_> = results
+            .into_iter()
+            .map(|result| result.unwrap_or_else(|panic| resume_unwind(panic)))
+            .collect();
+        // A worker's own error says more than its colleagues' reports of it.
+        summaries.sort_by_key(|summary| matches!(summary, Err(Error::Cluster(_))));
+        let mut summaries = summaries.into_iter().collect::<Result<Vec<_>>>()?;
+        let parts =
+            summaries.iter_mut().flat_map(|summary| std::mem::take(&mut summary.parts)).collect();
+        Ok(Summary { parts, ..summaries.swap_remove(0) })
+    }
+
+    fn work<G>(
+        &self,
+        mut link: Link<G::State>,
+        game: &G,
+        label: &str,
+        budget: &Budget,
+    ) -> Result<Summary<G::Move>>
+    where
+        G: Game<State: Serialize + DeserializeOwned + 'static>,
+    {
+        let result = catch_unwind(AssertUnwindSafe(|| {
+            Shard::new(game, &mut link, budget.start()?, self.workers)
+                .solve(label, self.folder.as_deref())
+        }));
+        match &result {
+            Ok(Ok(_)) => {}
+            Ok(Err(error)) => link.abort(error),
+            Err(_) => link.abort(&Error::Invalid("the rules panicked".into())),
+        }
+        result.unwrap_or_else(|panic| resume_unwind(panic))
+    }
+
+    fn connect(
+        &self,
+        budget: &Budget,
+    ) -> Result<(Vec<AllocatorBuilder>, Box<dyn std::any::Any + Send>)> {
+        let (processes, process, threads) = (self.hosts.len(), self.process, self.workers);
+        if process >= processes || !(1..=MAX_WORKERS).contains(&processes.saturating_mul(threads)) {
+            return Err(Error::Invalid(format!(
+                "a cluster needs 1 to {MAX_WORKERS} workers in all and a host for each process, \
+                 not process {process} of {processes} with {threads} workers each"
+            )));
+        }
+        if let Some(folder) = &self.folder {
+            std::fs::create_dir_all(folder)
+                .map_err(|error| Error::File { path: folder.clone(), problem: error.into() })?;
+        }
+        let config = match processes {
+            1 => CommunicationConfig::Process(threads),
+            _ => CommunicationConfig::Cluster {
+                threads,
+                process,
+                addresses: self.hosts.clone(),
+                report: false,
+                zerocopy: false,
+            },
+        };
+        // timely would wait for ever, so it waits on a thread that can be left behind.
+        let ((sender, connected), meter, started) =
+            (mpsc::channel(), budget.start()?, Instant::now());
+        thread::spawn(move || drop(sender.send(config.try_build())));
+        loop {
+            match connected.recv_timeout(POLL) {
+                Ok(result) => {
+                    return result.map_err(|error| {
+                        Error::Cluster(format!("{}: {error}", self.hosts[process]))
+                    });
+                }
+                Err(mpsc::RecvTimeoutError::Disconnected) => {
+                    return Err(Error::Cluster("a stranger connected".into()));
+                }
+                Err(_) if started.elapsed() < self.patience => meter.check(0, 0)?,
+                Err(_) => {
+                    let (hosts, patience) = (self.hosts.join(", "), self.patience);
+                    return Err(Error::Cluster(format!(
+                        "not every process of {hosts} came within {patience:?}"
+                    )));
+                }
+            }
+        }
+    }
+}

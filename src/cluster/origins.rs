@@ -1,0 +1,74 @@
+//! The moves into a worker's positions, wherever they come from.
+
+use crate::memory;
+use crate::platform::prefetch;
+use crate::value::Player;
+
+const NONE: u32 = u32::MAX;
+
+/// A linked list for each position. Moves arrive in no useful order, and sorting them would take
+/// half as much memory again.
+#[derive(Default)]
+pub(super) struct Origins {
+    latest: Vec<u32>,
+    origins: Vec<Origin>,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C, packed(2))]
+struct Origin {
+    earlier: u32,
+    position: u32,
+    worker: u16,
+}
+
+impl Origins {
+    pub const MAX: usize = NONE as usize;
+
+    pub fn len(&self) -> usize {
+        self.origins.len()
+    }
+
+    pub fn memory(&self) -> usize {
+        size_of_val(self.latest.as_slice()) + size_of_val(self.origins.as_slice())
+    }
+
+    /// Notes a move into `target` from a `position` of `worker`.
+    #[inline]
+    pub fn add(&mut self, target: u32, worker: usize, position: u32) {
+        while self.latest.len() <= target as usize {
+            memory::reserve(&mut self.latest, 1);
+            self.latest.push(NONE);
+        }
+        let earlier =
+            std::mem::replace(&mut self.latest[target as usize], self.origins.len() as u32);
+        memory::reserve(&mut self.origins, 1);
+        self.origins.push(Origin { earlier, position, worker: worker as u16 });
+    }
+
+    /// For each worker and each winner, the positions with a move into `settled`.
+    pub fn predecessors(&self, settled: &[(u32, Player)], workers: usize) -> Vec<[Vec<u32>; 2]> {
+        let mut lists = vec![[Vec::new(), Vec::new()]; workers];
+        let head = |&(position, winner): &(u32, Player)| {
+            Some((*self.latest.get(position as usize)?, winner))
+        };
+        let mut cursors: Vec<_> =
+            settled.iter().filter_map(head).filter(|&(cursor, _)| cursor != NONE).collect();
+        // All lists advance a step at a time, so that their reads can be prefetched.
+        while !cursors.is_empty() {
+            let mut unfinished = 0;
+            for index in 0..cursors.len() {
+                cursors
+                    .get(index + 16)
+                    .inspect(|&&(ahead, _)| prefetch(&self.origins[ahead as usize]));
+                let (cursor, winner) = cursors[index];
+                let Origin { earlier, position, worker } = self.origins[cursor as usize];
+                lists[usize::from(worker)][winner as usize].push(position);
+                cursors[unfinished] = (earlier, winner);
+                unfinished += usize::from(earlier != NONE);
+            }
+            cursors.truncate(unfinished);
+        }
+        lists
+    }
+}

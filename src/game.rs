@@ -1,0 +1,135 @@
+//! The trait that describes a game.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use crate::error::{Error, Result};
+use crate::knowledge::{Bounds, Candidate, Goal};
+use crate::value::{Outcome, Player};
+
+/// The rules of a two-player game of perfect information.
+///
+/// The first four methods are the rules, and all that you must write; the [crate's front
+/// page](crate) shows a whole game. Extra turns, passes, scores and loops need no tricks, and
+/// endless play is a draw.
+///
+/// The other four are *knowledge*: they make solving faster and never change an answer.
+/// [`check`](crate::check()) tests them against the rules.
+pub trait Game: Sync {
+    /// Everything that decides how play can go on, including whose turn it is.
+    type State: Clone + Eq + Hash + Debug + Send + Sync;
+    /// How a move is named in answers.
+    type Move: Clone + Eq + Hash + Debug + Send + Sync;
+
+    /// The position before the first move.
+    fn start(&self) -> Self::State;
+
+    /// The player to move.
+    fn player(&self, state: &Self::State) -> Player;
+
+    /// Each legal move with the state that it leads to, always in the same order. Ties between
+    /// equally good moves go to the first.
+    ///
+    /// This is never asked about a final state, and must give a move for any other.
+    fn successors(&self, state: &Self::State) -> impl Iterator<Item = (Self::Move, Self::State)>;
+
+    /// The result, if the game is over.
+    fn outcome(&self, state: &Self::State) -> Option<Outcome>;
+
+    /// One representative of all the states that mirror or rotate into this one, so that they are
+    /// solved once. Keeps the whole value.
+    ///
+    /// The representative has the same mover and outcome, and the same successors up to symmetry.
+    #[inline]
+    fn canonical(&self, state: Self::State) -> Self::State {
+        state
+    }
+
+    /// What is sure about the value of a state that is not final. Keeps as much as it states.
+    ///
+    /// [`Minmax`](crate::Minmax) asks before it expands a state. In a game without scores, return
+    /// at least [`Bounds::UNSCORED`]: otherwise a search that has found a win must go on to prove
+    /// that there is no win by two points.
+    #[inline]
+    fn bounds(&self, state: &Self::State) -> Bounds {
+        let _ = state;
+        Bounds::UNKNOWN
+    }
+
+    /// The moves that [`Minmax`](crate::Minmax) should try, with their priorities.
+    ///
+    /// Any move may be left out as long as a best one stays. For [`Goal::Value`] that is a move
+    /// that keeps the whole value; for [`Goal::Score`] one that keeps the score will do.
+    #[inline]
+    fn candidates(
+        &self,
+        state: &Self::State,
+        goal: Goal,
+    ) -> impl Iterator<Item = Candidate<Self::Move, Self::State>> {
+        let _ = goal;
+        self.successors(state).map(Candidate::from)
+    }
+
+    /// The state packed into 64 bits, without loss: no two states share a key. Keeps the whole
+    /// value.
+    ///
+    /// [`Minmax`](crate::Minmax) then stores a position in 8 bytes, as long as its score is -1, 0
+    /// or 1 and its distance short. Keys that leave their high bits zero pack best.
+    #[inline]
+    fn key(&self, state: &Self::State) -> Option<u64> {
+        let _ = state;
+        None
+    }
+}
+
+/// A game stripped of its knowledge: only the four rules are left. Use it to see what a hook
+/// gains, or to count positions without folding symmetry.
+#[derive(Clone, Copy, Debug)]
+pub struct Plain<'g, G>(pub &'g G);
+
+impl<G: Game> Game for Plain<'_, G> {
+    type State = G::State;
+    type Move = G::Move;
+
+    fn start(&self) -> G::State {
+        self.0.start()
+    }
+
+    #[inline]
+    fn player(&self, state: &G::State) -> Player {
+        self.0.player(state)
+    }
+
+    #[inline]
+    fn successors(&self, state: &G::State) -> impl Iterator<Item = (G::Move, G::State)> {
+        self.0.successors(state)
+    }
+
+    #[inline]
+    fn outcome(&self, state: &G::State) -> Option<Outcome> {
+        self.0.outcome(state)
+    }
+}
+
+/// The state that `moves` lead to from `state`.
+///
+/// # Errors
+///
+/// [`Error::IllegalMove`], or [`Error::GameOver`] if the game ends before the moves do.
+pub fn replay<G: Game>(
+    game: &G,
+    state: G::State,
+    moves: impl IntoIterator<Item = G::Move>,
+) -> Result<G::State> {
+    moves.into_iter().try_fold(state, |state, action| {
+        if game.outcome(&state).is_some() {
+            return Err(Error::game_over(&state));
+        }
+        let next =
+            game.successors(&state).find(|(legal, _)| *legal == action).map(|(_, next)| next);
+        next.ok_or_else(|| Error::IllegalMove {
+            action: format!("{action:?}"),
+            state: format!("{state:?}"),
+        })
+    })
+}

@@ -1,0 +1,52 @@
+//! What a player can secure just by answering each move.
+//!
+//! Pair each free cell with the one above it, from the top of its column down. The *follower*
+//! answers a move in the lower cell of a pair by taking the upper one. A playable cell left over at
+//! the foot of a column is paired with another such, so the scheme needs an even number of cells.
+//! If the number is odd, a threat of the follower's on a lower cell mends that: its column is
+//! paired from the threat down instead, since play never gets past it.
+//!
+//! The follower is then sure of the upper cells, and the *leader* can at most have the rest.
+
+use super::shape::{Shape, lines};
+
+/// What following up achieves. It has no branch, so that many moves can be judged at once.
+#[derive(Clone, Copy)]
+pub(super) struct FollowUp {
+    /// A cell of each line that the leader might still complete. With none, the leader cannot win.
+    pub leader_lines: u64,
+    /// Whether the scheme can be played at all.
+    pub is_possible: bool,
+    /// The last cell of each line that the follower is sure to complete if play gets there.
+    pub follower_lines: u64,
+    /// Cells that play cannot reach, because they lie above a threat that the follower will take.
+    pub unreachable: u64,
+}
+
+impl FollowUp {
+    /// The leader is to move. `follower_threats` are free cells.
+    #[inline(always)]
+    pub fn new(shape: &Shape, leader: u64, follower: u64, follower_threats: u64) -> Self {
+        let filled = leader | follower;
+        let (free, playable) = (shape.cells & !filled, shape.playable(filled));
+        let threats = follower_threats & !playable;
+
+        let is_odd = free.count_ones() & 1 == 1;
+        let lower_threats = if is_odd { threats & !shape.top_parity } else { 0 };
+        let mending = lower_threats & lower_threats.wrapping_neg();
+        let mended_column = shape.below(mending) | mending;
+        let upper = (shape.top_parity ^ mended_column) & free & !playable & !shape.above(mending);
+
+        let unreachable = shape.above(threats & upper);
+        let followers = follower | upper & !unreachable;
+        let leaders = shape.cells & !followers & !unreachable;
+        let (mut leader_lines, mut follower_lines) = (lines(leaders, 1), threats & followers);
+        for step in shape.slants {
+            // A line that lies above a parallel one of the follower's would be completed too late.
+            let sure = lines(followers, step);
+            leader_lines |= lines(leaders, step) & !shape.above(sure);
+            follower_lines |= if step < shape.rows + 1 { sure } else { sure << (3 * step) };
+        }
+        Self { leader_lines, is_possible: !is_odd | (mending != 0), follower_lines, unreachable }
+    }
+}

@@ -1,0 +1,114 @@
+//! The geometry of a Connect Four bitboard. Each column takes one bit more than it has cells, so
+//! that no line wraps into the next.
+
+/// The masks and shifts of one board size.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Shape {
+    pub columns: u32,
+    pub rows: u32,
+    pub cells: u64,
+    pub bottom: u64,
+    /// The top row, and every second row below it.
+    pub top_parity: u64,
+    /// The shifts along a row and along both diagonals.
+    pub slants: [u32; 3],
+    /// For shifts of 1, 2, 4 and so on, the bits that stay in their own column.
+    stays_in_column: [u64; 6],
+    /// Exchanges of blocks of columns that add up to a mirror image: a mask and a shift each.
+    swaps: [(u64, u32); 5],
+    column_numbers: [u8; 64],
+}
+
+impl Shape {
+    pub fn new(columns: u32, rows: u32) -> Self {
+        let height = rows + 1;
+        let ones = |count: u32| u64::MAX.checked_shr(64 - count).unwrap_or(0);
+        let bottom: u64 = (0..columns).map(|column| 1 << (column * height)).sum();
+        let (mut swaps, mut block_starts, mut width) = ([(0, 0); 5], 1, columns);
+        for swap in swaps.iter_mut().take(columns.ilog2() as usize) {
+            let shift = width.div_ceil(2) * height;
+            width /= 2;
+            *swap = (block_starts * ones(width * height), shift);
+            block_starts |= block_starts << shift;
+        }
+        Self {
+            columns,
+            rows,
+            cells: bottom * ones(rows),
+            bottom,
+            top_parity: bottom * (0..rows).rev().step_by(2).map(|row| 1 << row).sum::<u64>(),
+            // On a narrow board no slanted line fits, and its shifts could overflow.
+            slants: if columns < 4 { [1; 3] } else { [height, height + 1, height - 1] },
+            stays_in_column: std::array::from_fn(|step| {
+                bottom * ones(height.saturating_sub(1 << step))
+            }),
+            swaps,
+            column_numbers: std::array::from_fn(|bit| (bit as u32 / height + 1) as u8),
+        }
+    }
+
+    #[inline(always)]
+    pub fn column_of(&self, cell: u64) -> u8 {
+        self.column_numbers[cell.trailing_zeros() as usize % 64]
+    }
+
+    /// The lowest free cell of each column.
+    #[inline(always)]
+    pub fn playable(&self, filled: u64) -> u64 {
+        (filled + self.bottom) & self.cells
+    }
+
+    /// In each column, the cells below the highest bit of `set`.
+    #[inline(always)]
+    pub fn below(&self, set: u64) -> u64 {
+        let spread =
+            |set: u64, step: usize| set | (set >> (1 << step) & self.stays_in_column[step]);
+        let near = (0..3).fold(set, spread);
+        let all = if self.rows < 8 { near } else { (3..6).fold(near, spread) };
+        all >> 1 & self.cells
+    }
+
+    /// In each column, the cells above the lowest cell of `set`.
+    #[inline(always)]
+    pub fn above(&self, set: u64) -> u64 {
+        let guarded = set | (self.cells + self.bottom);
+        self.cells & !(guarded ^ (guarded - self.bottom))
+    }
+
+    #[inline(always)]
+    pub fn mirror(&self, set: u64) -> u64 {
+        let swap = |set: u64, &(mask, shift): &(u64, u32)| {
+            let differing = (set ^ set >> shift) & mask;
+            set ^ differing ^ differing << shift
+        };
+        let near = self.swaps[..2].iter().fold(set, swap);
+        if self.columns < 8 { near } else { self.swaps[2..].iter().fold(near, swap) }
+    }
+
+    #[inline(always)]
+    pub fn has_line(&self, stones: u64) -> bool {
+        let [across, rising, falling] = self.slants;
+        lines(stones, 1) | lines(stones, across) | lines(stones, rising) | lines(stones, falling)
+            != 0
+    }
+
+    /// The cells, free or not, that would give `stones` a line.
+    #[inline(always)]
+    pub fn threats(&self, stones: u64) -> u64 {
+        let mut threats = stones << 1 & stones << 2 & stones << 3;
+        for step in self.slants {
+            let (before, after) = (stones << step, stones >> step);
+            let (two_before, two_after) = (before & before << step, after & after >> step);
+            threats |= two_before & (two_before << step | after)
+                | two_after & (two_after >> step | before);
+        }
+        threats & self.cells
+    }
+}
+
+/// The first cell of each line of four in `set` that runs along `step`.
+#[inline(always)]
+pub(super) fn lines(set: u64, step: u32) -> u64 {
+    let pairs = set & set >> step;
+    pairs & pairs >> (2 * step)
+}

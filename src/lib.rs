@@ -1,0 +1,45 @@
+#![doc = include_str!("../README.md")]
+
+mod arena;
+mod budget;
+mod check;
+#[cfg(feature = "cluster")]
+mod cluster;
+mod dot;
+mod error;
+mod game;
+#[cfg(feature = "games")]
+pub mod games;
+mod indexed;
+mod knowledge;
+mod memory;
+mod minmax;
+mod platform;
+mod play;
+mod retrograde;
+mod solver;
+#[cfg(feature = "store")]
+mod store;
+mod strategy;
+mod tablebase;
+mod value;
+
+pub use arena::{Arena, GraphGame};
+pub use budget::{Budget, Limit, Progress};
+pub use check::{Coverage, check, check_index};
+#[cfg(feature = "cluster")]
+pub use cluster::{Cluster, Summary};
+pub use dot::Picture;
+pub use error::{Error, Fault, FileProblem, Result};
+pub use game::{Game, Plain, replay};
+pub use indexed::Indexed;
+pub use knowledge::{Bounds, Candidate, Goal};
+pub use minmax::{Choice, Lookahead, Minmax, Verdict, Viewpoint};
+pub use play::{Agent, DepthLimited, Dice, Match, Odds, OddsOptions, Perfect, Random, Style};
+pub use retrograde::{Attractor, Counts, GraphSolution, Solution, solve, solve_from};
+pub use solver::{Ending, Line, Solver};
+#[cfg(feature = "store")]
+pub use store::{SavedSolution, SavedTablebase};
+pub use strategy::{Sheet, Strategy};
+pub use tablebase::Tablebase;
+pub use value::{Outcome, Player, Value};

@@ -1,0 +1,83 @@
+//! Measuring memory, and allocating large arrays.
+
+use std::hash::{Hash, Hasher};
+
+use crate::platform;
+
+/// The bytes that this process could still take.
+pub(crate) fn available() -> usize {
+    let mut system = sysinfo::System::new().ok();
+    system.iter_mut().for_each(|system| system.refresh_memory());
+    // Zero means that the platform does not say.
+    let machine = system.as_ref().map(|it| it.available_memory()).filter(|&bytes| bytes > 0);
+    // A container's free memory leaves out the file cache, which the kernel would give back.
+    let container =
+        system.and_then(|it| it.cgroup_limits()).map(|it| it.total_memory.saturating_sub(it.rss));
+    let least = [machine, container, platform::address_space_limit()].into_iter().flatten().min();
+    least.and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX)
+}
+
+/// An estimate of the heap that `state` owns. Its `Hash` visits all its contents, so it can be
+/// weighed with no help from the user.
+#[inline]
+pub(crate) fn heap_of<State: Hash>(state: &State) -> usize {
+    if !std::mem::needs_drop::<State>() {
+        return 0;
+    }
+    let mut scales = Scales(0);
+    state.hash(&mut scales);
+    scales.0
+}
+
+struct Scales(usize);
+
+/// What an allocator adds to each block, roughly.
+const BLOCK_OVERHEAD: usize = 32;
+
+impl Hasher for Scales {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        // Collections hold spare capacity.
+        self.0 += bytes.len() + bytes.len() / 2;
+    }
+
+    /// Every collection hashes its length this way.
+    #[inline]
+    fn write_usize(&mut self, _: usize) {
+        self.0 += BLOCK_OVERHEAD;
+    }
+
+    /// Every string ends its hash with 0xff.
+    #[inline]
+    fn write_u8(&mut self, byte: u8) {
+        self.0 += if byte == 0xff { BLOCK_OVERHEAD } else { 1 };
+    }
+
+    fn finish(&self) -> u64 {
+        self.0 as u64
+    }
+}
+
+/// An array of `len` items, on huge pages if it is large.
+pub(crate) fn filled<T>(len: usize, item: impl FnMut() -> T) -> Vec<T> {
+    let mut array = Vec::with_capacity(len);
+    platform::prefer_huge_pages(&array);
+    array.resize_with(len, item);
+    array
+}
+
+/// Makes room for `extra` more items. Large arrays grow on huge pages, and by less than `Vec`
+/// would, so that their address space stays close to what the budget counts.
+#[inline]
+pub(crate) fn reserve<T>(array: &mut Vec<T>, extra: usize) {
+    #[cold]
+    fn grow<T>(array: &mut Vec<T>, extra: usize) {
+        let is_large = size_of_val(array.as_slice()) >= 32 << 20;
+        let step = if is_large { array.len() / 4 } else { array.len().max(32) };
+        array.reserve_exact(extra.max(step));
+        platform::prefer_huge_pages(array);
+    }
+    if array.capacity() - array.len() < extra {
+        grow(array, extra);
+    }
+}

@@ -1,0 +1,115 @@
+//! A game cut off at a depth, so that the one search core can also look ahead.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use crate::game::Game;
+use crate::knowledge::{Bounds, Candidate, Goal};
+use crate::value::{Outcome, POINT, Player, Value};
+
+/// Estimates take the middle of the number line, and real results are pushed out past them by this
+/// much. That leaves a point's gap for the plies that shift both.
+const ESTIMATE_ROOM: i64 = 2 * POINT;
+/// With this many plies left, ranking moves by the heuristic saves more than it costs.
+const RANKED_FROM: u32 = 3;
+
+/// What the search says about a position, for player One, with real results beyond any estimate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Reading {
+    Result(Value),
+    Estimate(i32),
+}
+
+impl Reading {
+    pub fn of(value: Value) -> Self {
+        if value.0.abs() > ESTIMATE_ROOM {
+            Self::Result(Value(value.0 - value.0.signum() * ESTIMATE_ROOM))
+        } else {
+            Self::Estimate(value.0.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
+        }
+    }
+}
+
+/// A real result on the horizon's number line.
+pub(super) fn lifted(value: Value) -> Value {
+    Value(value.0 + value.0.signum() * ESTIMATE_ROOM)
+}
+
+/// The rules alone, since a heuristic may not respect a game's knowledge. A state carries the plies
+/// that are left, so a search equals plain minmax at that depth whatever the table holds.
+pub(super) struct Horizon<'g, G, Leaf> {
+    pub game: &'g G,
+    /// The value, on this number line, of a state at the horizon.
+    pub leaf: Leaf,
+    pub has_seen_draw: AtomicBool,
+}
+
+impl<G: Game, Leaf: Fn(&G::State) -> Value + Sync> Horizon<'_, G, Leaf> {
+    /// The value of a state where the search stops.
+    #[inline(always)]
+    fn ending(&self, (state, plies_left): &(G::State, u32)) -> Option<Value> {
+        match self.game.outcome(state) {
+            Some(Outcome::DRAW) => {
+                if !self.has_seen_draw.load(Relaxed) {
+                    self.has_seen_draw.store(true, Relaxed);
+                }
+                Some(Value::DRAW)
+            }
+            Some(outcome) => Some(lifted(outcome.into())),
+            None => (*plies_left == 0).then(|| (self.leaf)(state)),
+        }
+    }
+
+    /// Exact where the search stops, and unknown elsewhere.
+    #[inline(always)]
+    pub fn bounds_at(&self, position: &(G::State, u32)) -> Bounds {
+        self.ending(position).map_or(Bounds::UNKNOWN, Bounds::exactly)
+    }
+}
+
+impl<G: Game, Leaf: Fn(&G::State) -> Value + Sync> Game for Horizon<'_, G, Leaf> {
+    type State = (G::State, u32);
+    type Move = G::Move;
+
+    fn start(&self) -> Self::State {
+        (self.game.start(), 0)
+    }
+
+    #[inline(always)]
+    fn player(&self, (state, _): &Self::State) -> Player {
+        self.game.player(state)
+    }
+
+    #[inline(always)]
+    fn successors(
+        &self,
+        (state, plies_left): &Self::State,
+    ) -> impl Iterator<Item = (G::Move, Self::State)> {
+        self.game.successors(state).map(move |(action, next)| (action, (next, plies_left - 1)))
+    }
+
+    /// An `i32` cannot hold both results and estimates, so endings come as exact bounds instead.
+    #[inline(always)]
+    fn outcome(&self, _: &Self::State) -> Option<Outcome> {
+        None
+    }
+
+    #[inline(always)]
+    fn candidates(
+        &self,
+        position: &Self::State,
+        _: Goal,
+    ) -> impl Iterator<Item = Candidate<G::Move, Self::State>> {
+        let mover = self.player(position);
+        self.successors(position).map(
+            #[inline(always)]
+            move |(action, next)| {
+                let bounds = self.ending(&next).map(Bounds::exactly);
+                let priority = (position.1 >= RANKED_FROM && bounds.is_none()).then(|| {
+                    (self.leaf)(&next.0).seen_by(mover).0.clamp(i32::MIN.into(), i32::MAX.into())
+                        as i32
+                });
+                Candidate { action, next, priority, bounds }
+            },
+        )
+    }
+}

@@ -1,0 +1,154 @@
+//! The transposition table: proven bounds, by state, shared between threads.
+
+mod packed;
+mod whole;
+
+use std::hash::Hash;
+
+use crate::arena::hash_of;
+use crate::game::Game;
+use crate::knowledge::Bounds;
+use packed::Packed;
+use whole::Whole;
+
+/// Entries in a bucket. When it is full, the one that was cheapest to find makes room.
+const WAYS: usize = 8;
+
+/// How to find a state in the table.
+#[derive(Clone, Copy)]
+pub(super) enum Place {
+    /// The game's lossless key.
+    Key(u64),
+    Hash(u64),
+}
+
+impl Place {
+    #[inline(always)]
+    pub fn of<G: Game>(game: &G, state: &G::State) -> Self {
+        match game.key(state) {
+            Some(key) => Self::Key(key),
+            None => Self::Hash(hash_of(state)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn hash(self) -> u64 {
+        match self {
+            Self::Key(key) => hash_of(&key),
+            Self::Hash(hash) => hash,
+        }
+    }
+}
+
+/// What one thread has added. Counting apart keeps the threads off a shared cache line.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Usage {
+    packed: usize,
+    whole: usize,
+    /// The largest key that the packed table was too small to hold.
+    refused_key: u64,
+}
+
+/// Eight bytes an entry for what fits, and whole states for the rest.
+pub(super) struct Table<State> {
+    packed: Packed,
+    whole: Whole<State>,
+    usage: Usage,
+}
+
+impl<State: Eq + Hash> Table<State> {
+    pub fn new() -> Self {
+        Self { packed: Packed::new(1), whole: Whole::new(1), usage: Usage::default() }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, place: Place) {
+        match place {
+            Place::Key(key) => self.packed.prefetch(key),
+            Place::Hash(hash) => self.whole.prefetch(hash),
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, place: Place, state: &State) -> Bounds {
+        match place {
+            Place::Key(key) if self.usage.whole == 0 => self.packed.get(key),
+            Place::Key(key) => self.packed.get(key).and(self.whole.get(place.hash(), state)),
+            Place::Hash(hash) => self.whole.get(hash, state),
+        }
+    }
+
+    /// Adds to what is known about a state. `work` is the logarithm of what it cost to find.
+    #[inline(always)]
+    pub fn put(&self, place: Place, state: State, bounds: Bounds, work: u8, usage: &mut Usage) {
+        if let Place::Key(key) = place {
+            if let Some(took_free_slot) = self.packed.put(key, bounds, work) {
+                usage.packed += usize::from(took_free_slot);
+                return;
+            }
+            usage.refused_key = usage.refused_key.max(key);
+        }
+        usage.whole += usize::from(self.whole.put(place.hash(), state, bounds, work));
+    }
+
+    pub fn record(&mut self, added: Usage) {
+        self.usage.packed += added.packed;
+        self.usage.whole += added.whole;
+        self.usage.refused_key = self.usage.refused_key.max(added.refused_key);
+    }
+
+    pub fn len(&self) -> usize {
+        self.usage.packed + self.usage.whole
+    }
+
+    pub fn memory(&self, heap_per_state: usize) -> usize {
+        Packed::memory(self.packed.buckets())
+            + Whole::<State>::memory(self.whole.buckets(), heap_per_state)
+    }
+
+    /// Grows what is crowded, or shrinks, to sizes that `fits` accepts.
+    pub fn resize(&mut self, heap_per_state: usize, fits: impl Fn(usize) -> bool) {
+        while !fits(self.memory(heap_per_state)) && self.give_way() {}
+
+        // While a table is rebuilt, the old and the new are both in memory.
+        let held = self.memory(heap_per_state);
+        let (buckets, needed) =
+            (self.packed.buckets(), Packed::buckets_for(self.usage.refused_key));
+        let too_narrow = needed > buckets && self.usage.whole > needed / WAYS;
+        let wanted = if too_narrow { needed } else { buckets_for(self.usage.packed, buckets) };
+        if let Some(size) = growth(buckets, wanted, |size| fits(held + Packed::memory(size))) {
+            self.usage.packed = self.packed.grow(size);
+        }
+
+        let (held, buckets) = (self.memory(heap_per_state), self.whole.buckets());
+        let fits = |size| fits(held + Whole::<State>::memory(size, heap_per_state));
+        if let Some(size) = growth(buckets, buckets_for(self.usage.whole, buckets), fits) {
+            self.whole.grow(size);
+        }
+    }
+
+    /// Empties the larger part and halves it. False if there is nothing left to give.
+    pub fn give_way(&mut self) -> bool {
+        let (packed, whole) = (self.packed.buckets(), self.whole.buckets());
+        if whole > 1 && Whole::<State>::memory(whole, 0) * 2 > Packed::memory(packed) {
+            self.whole = Whole::new(1);
+            (self.whole, self.usage.whole) = (Whole::new(whole / 2), 0);
+        } else if packed > 1 {
+            self.packed = Packed::new(1);
+            (self.packed, self.usage.packed) = (Packed::new(packed / 2), 0);
+        }
+        whole > 1 || packed > 1
+    }
+}
+
+/// The size for a table that holds `len` entries in `buckets`.
+fn buckets_for(len: usize, buckets: usize) -> usize {
+    let is_crowded = len * 2 > buckets * WAYS;
+    if is_crowded { (buckets * 4).max(32) } else { buckets }
+}
+
+/// The largest power of two above `buckets`, up to `wanted`, that fits.
+fn growth(buckets: usize, wanted: usize, fits: impl Fn(usize) -> bool) -> Option<usize> {
+    let halvings = std::iter::successors(Some(wanted), |size| Some(size / 2));
+    halvings.take_while(|&size| size > buckets).find(|&size| fits(size))
+}

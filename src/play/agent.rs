@@ -1,0 +1,76 @@
+//! Things that choose moves.
+
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::minmax::Lookahead;
+use crate::solver::{Solver, moves};
+
+/// Chooses moves in a [`Match`](crate::Match). Any closure from a state to a move is one.
+pub trait Agent<G: Game> {
+    /// A legal move in `state`, which is not final. Take all randomness from `dice`, so that a
+    /// seed replays the match.
+    ///
+    /// # Errors
+    ///
+    /// Any error ends the match.
+    fn choose(&mut self, game: &G, state: &G::State, dice: &mut Dice) -> Result<G::Move>;
+}
+
+/// Seeded randomness for agents.
+#[derive(Clone, Debug)]
+pub struct Dice(fastrand::Rng);
+
+impl Dice {
+    /// The same seed gives the same rolls.
+    pub fn new(seed: u64) -> Self {
+        Self(fastrand::Rng::with_seed(seed))
+    }
+
+    /// One of `items`, each as likely, or `None` if there is none.
+    pub fn pick<T>(&mut self, items: Vec<T>) -> Option<T> {
+        // Rolled in 64 bits, so that every platform picks alike.
+        let index = self.0.u64(0..items.len().max(1) as u64);
+        items.into_iter().nth(index as usize)
+    }
+}
+
+/// Plays a solver's best move.
+#[derive(Debug)]
+pub struct Perfect<'s, S: ?Sized>(pub &'s S);
+
+impl<G: Game, S: Solver<G> + ?Sized> Agent<G> for Perfect<'_, S> {
+    fn choose(&mut self, _: &G, state: &G::State, _: &mut Dice) -> Result<G::Move> {
+        self.0.best_move(state)
+    }
+}
+
+/// Plays any legal move, each as likely.
+#[derive(Clone, Copy, Debug)]
+pub struct Random;
+
+impl<G: Game> Agent<G> for Random {
+    fn choose(&mut self, game: &G, state: &G::State, dice: &mut Dice) -> Result<G::Move> {
+        Ok(dice.pick(moves(game, state)?).ok_or_else(|| Error::game_over(state))?.0)
+    }
+}
+
+/// Plays what a [`Lookahead`] chooses at a fixed depth.
+#[derive(Debug)]
+pub struct DepthLimited<'g, G, Heuristic> {
+    /// The search and its heuristic.
+    pub lookahead: Lookahead<'g, G, Heuristic>,
+    /// The plies that it looks ahead.
+    pub depth: u32,
+}
+
+impl<G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Agent<G> for DepthLimited<'_, G, Heuristic> {
+    fn choose(&mut self, _: &G, state: &G::State, _: &mut Dice) -> Result<G::Move> {
+        Ok(self.lookahead.to_depth(state, self.depth)?.best_move)
+    }
+}
+
+impl<G: Game, Choose: FnMut(&G::State) -> G::Move> Agent<G> for Choose {
+    fn choose(&mut self, _: &G, state: &G::State, _: &mut Dice) -> Result<G::Move> {
+        Ok(self(state))
+    }
+}

@@ -1,0 +1,172 @@
+//! The chance of beating an opponent who makes mistakes.
+
+use super::agent::{Agent, Dice};
+use super::chances::{Chances, Turn};
+use crate::arena::{Graph, Role, States};
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::solver::{Solver, inconsistent, moves};
+use crate::value::{Player, Value};
+
+/// What the player does while there is no win to force. Either way the move keeps the result: a
+/// draw is never risked. With a win to force, the player makes a best move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// Any such move, each as likely.
+    Random,
+    /// The move that makes a losing mistake likeliest.
+    Trapping,
+}
+
+/// What [`Odds`] assumes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct OddsOptions {
+    /// How often the opponent plays any legal move instead of any best one: 0 to 1, by default 1.
+    pub randomness: f64,
+    /// By default [`Style::Trapping`].
+    pub style: Style,
+    /// How far the answer may lie below the true chance: at least 1e-12, by default 1e-9.
+    pub tolerance: f64,
+}
+
+impl Default for OddsOptions {
+    fn default() -> Self {
+        Self { randomness: 1.0, style: Style::Trapping, tolerance: 1e-9 }
+    }
+}
+
+/// A player's chance of winning against a random or partly random opponent: computed, not sampled.
+/// It is also the [`Agent`] that achieves that chance.
+///
+/// ```
+/// # #[cfg(feature = "games")] {
+/// use attractor::{Game, Odds, OddsOptions, Player, games::Matchsticks};
+///
+/// let game = Matchsticks::new(24, [1, 2, 3])?;
+/// let solution = attractor::solve(&game)?;
+/// let odds = Odds::compute(&solution, &game.start(), Player::One, OddsOptions::default())?;
+/// assert!((odds.chance() - 728.0 / 729.0).abs() < 1e-9);
+/// # }
+/// # Ok::<(), attractor::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Odds<'s, G: Game, S: ?Sized> {
+    solver: &'s S,
+    player: Player,
+    style: Style,
+    states: States<G::State>,
+    /// For each position, the one that the likeliest trap leads to, if any has a chance.
+    traps: Vec<Option<u32>>,
+    chance: f64,
+}
+
+impl<'s, G: Game, S: Solver<G> + ?Sized> Odds<'s, G, S> {
+    /// The odds for `player` from `start`. Endless play is not a win.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] for options out of range, [`Error::TooLarge`] if loops are left so rarely
+    /// that the tolerance cannot be proven, or any error of the solver.
+    pub fn compute(
+        solver: &'s S,
+        start: &G::State,
+        player: Player,
+        options: OddsOptions,
+    ) -> Result<Self> {
+        let OddsOptions { randomness, style, tolerance } = options;
+        if !(0.0..=1.0).contains(&randomness) || !(1e-12..=1.0).contains(&tolerance) {
+            return Err(Error::Invalid(format!(
+                "the randomness must be 0 to 1 and the tolerance 1e-12 to 1, not {randomness} and {tolerance}"
+            )));
+        }
+        let (game, meter) = (solver.game(), solver.budget().start()?);
+        let mut turns = Vec::new();
+        let graph = Graph::select(game.canonical(start.clone()), &meter, |state, nexts| {
+            let (turn, options) = match (solver.wins(state, player)?, game.outcome(state)) {
+                (true, _) => (Turn::Won, Vec::new()),
+                (_, Some(_)) => (Turn::Over, Vec::new()),
+                _ if game.player(state) != player => opponents_turn(solver, state, randomness)?,
+                _ => {
+                    let turn = if style == Style::Trapping { Turn::Choice } else { Turn::EVEN };
+                    (turn, sound_moves(solver, state)?)
+                }
+            };
+            turns.push(turn);
+            nexts.extend(options.into_iter().map(|(_, next)| game.canonical(next)));
+            Ok(Role::Open(player))
+        })?;
+        let (chance, traps) =
+            Chances::new(&graph.moves, &turns).solve(tolerance, graph.memory_with(0), &meter)?;
+        Ok(Self { solver, player, style, states: graph.states, traps, chance })
+    }
+
+    /// The chance of winning, from 0 to 1.
+    pub fn chance(&self) -> f64 {
+        self.chance
+    }
+}
+
+impl<G: Game, S: Solver<G> + ?Sized> Agent<G> for Odds<'_, G, S> {
+    fn choose(&mut self, game: &G, state: &G::State, dice: &mut Dice) -> Result<G::Move> {
+        if game.outcome(state).is_some()
+            || game.player(state) != self.player
+            || self.solver.wins(state, self.player)?
+        {
+            return self.solver.best_move(state);
+        }
+        let number_of = |state: &G::State| self.states.number_of(&game.canonical(state.clone()));
+        let chosen =
+            match (self.style, number_of(state).and_then(|position| self.traps[position as usize]))
+            {
+                (Style::Random, _) => dice.pick(sound_moves(self.solver, state)?),
+                (Style::Trapping, None) => return self.solver.best_move(state),
+                (Style::Trapping, trap) => {
+                    game.successors(state).find(|(_, next)| number_of(next) == trap)
+                }
+            };
+        Ok(chosen.ok_or_else(|| inconsistent(state))?.0)
+    }
+}
+
+type Successors<G> = Vec<(<G as Game>::Move, <G as Game>::State)>;
+
+/// The moves that keep the result, for a mover who cannot force a win.
+fn sound_moves<G: Game>(
+    solver: &(impl Solver<G> + ?Sized),
+    state: &G::State,
+) -> Result<Successors<G>> {
+    let opponent = !solver.game().player(state);
+    let is_lost = solver.wins(state, opponent)?;
+    let mut sound = Vec::new();
+    for (action, next) in moves(solver.game(), state)? {
+        if is_lost || !solver.wins(&next, opponent)? {
+            sound.push((action, next));
+        }
+    }
+    Ok(sound)
+}
+
+/// The opponent's moves, with the best ones first.
+fn opponents_turn<G: Game>(
+    solver: &(impl Solver<G> + ?Sized),
+    state: &G::State,
+    randomness: f64,
+) -> Result<(Turn, Successors<G>)> {
+    let mut options = moves(solver.game(), state)?;
+    if randomness == 1.0 {
+        return Ok((Turn::EVEN, options));
+    }
+    let (mover, needed): (_, Value) =
+        (solver.game().player(state), solver.value(state)?.after_move());
+    let mut best = 0;
+    for index in 0..options.len() {
+        if solver.is_at_least(&options[index].1, mover, needed)? {
+            options.swap(best, index);
+            best += 1;
+        }
+    }
+    if randomness == 0.0 {
+        options.truncate(best);
+    }
+    Ok((Turn::Chance { best: best as u32, care: 1.0 - randomness }, options))
+}

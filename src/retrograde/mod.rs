@@ -1,0 +1,28 @@
+//! Solving backward from the finals.
+
+mod attractor;
+mod graph_solution;
+mod levels;
+mod propagate;
+mod solution;
+mod sweep;
+
+pub use attractor::Attractor;
+pub use graph_solution::GraphSolution;
+pub(crate) use levels::{LevelCodes, Seeds, descend};
+#[cfg(feature = "cluster")]
+pub(crate) use propagate::{Counters, seeds_of};
+pub use solution::{Counts, Solution, solve, solve_from};
+
+use crate::arena::{Edges, Ledger};
+use crate::budget::Meter;
+use crate::error::Result;
+
+/// Finds the value of every open position. `held` is the caller's other memory.
+pub(crate) fn settle(moves: &Edges, ledger: &mut Ledger, held: usize, meter: &Meter) -> Result<()> {
+    if sweep::sweep(moves, ledger, held, meter)? {
+        Ok(())
+    } else {
+        propagate::propagate(moves, ledger, held, meter)
+    }
+}

@@ -1,0 +1,129 @@
+//! The value of every reachable position.
+
+use std::fmt;
+
+use super::settle;
+use crate::arena::{Graph, Ledger, States, explore};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::solver::Solver;
+use crate::value::{Player, Value};
+
+/// Solves every position that the start can reach, in time linear in their moves.
+///
+/// ```
+/// # #[cfg(feature = "games")] {
+/// use attractor::{Game, Solver, Value, games::TicTacToe};
+///
+/// let game = TicTacToe::new();
+/// let solution = attractor::solve(&game)?;
+/// assert_eq!(solution.value(&game.start())?, Value::DRAW);
+/// assert_eq!(solution.positions(), 765);
+/// # }
+/// # Ok::<(), attractor::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// [`Error::Stuck`] if a state is not final and has no move, and [`Error::Stopped`] if the game
+/// needs more than half of the available memory.
+pub fn solve<G: Game>(game: &G) -> Result<Solution<'_, G>> {
+    solve_from(game, [game.start()], &Budget::new())
+}
+
+/// Solves every position that any of `starts` can reach, within `budget`.
+///
+/// # Errors
+///
+/// [`Error::Stuck`] or [`Error::Stopped`].
+pub fn solve_from<'g, G: Game>(
+    game: &'g G,
+    starts: impl IntoIterator<Item = G::State>,
+    budget: &Budget,
+) -> Result<Solution<'g, G>> {
+    let meter = budget.start()?;
+    let Graph { states, moves, mut ledger } = explore(game, starts, |_| None, &meter)?;
+    settle(&moves, &mut ledger, states.memory_with(0), &meter)?;
+    Ok(Solution { game, states, ledger, budget: budget.clone() })
+}
+
+/// The value of every reachable position, from [`solve`]. Query it through [`Solver`].
+///
+/// It holds one position of each family that [`Game::canonical`] folds.
+pub struct Solution<'g, G: Game> {
+    game: &'g G,
+    pub(crate) states: States<G::State>,
+    pub(crate) ledger: Ledger,
+    budget: Budget,
+}
+
+impl<G: Game> Solution<'_, G> {
+    /// Every position with its value, nearest to the start first.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&G::State, Value)> {
+        let states = self.states.as_slice().iter().enumerate();
+        states.map(|(position, state)| (state, self.ledger.value(position)))
+    }
+
+    /// How many positions have each result, finals included.
+    pub fn counts(&self) -> Counts {
+        self.iter().map(|(_, value)| value).collect()
+    }
+
+    /// The first of the positions whose win takes longest, unless all are drawn.
+    pub fn longest_win(&self) -> Option<(&G::State, Value)> {
+        let wins = self.iter().filter(|(_, value)| *value != Value::DRAW);
+        wins.min_by_key(|(_, value)| std::cmp::Reverse(value.plies()))
+    }
+}
+
+impl<G: Game> Solver<G> for Solution<'_, G> {
+    fn game(&self) -> &G {
+        self.game
+    }
+
+    fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    fn positions(&self) -> u64 {
+        self.states.len() as u64
+    }
+
+    #[inline]
+    fn value(&self, state: &G::State) -> Result<Value> {
+        let position = self.states.number_of(&self.game.canonical(state.clone()));
+        Ok(self.ledger.value(position.ok_or_else(|| Error::unsolved(state))? as usize))
+    }
+}
+
+impl<G: Game> fmt::Debug for Solution<'_, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solution").field("positions", &self.positions()).finish_non_exhaustive()
+    }
+}
+
+/// A tally of results. Collect one from any iterator of [`Value`]s.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// Wins for player One.
+    pub one: u64,
+    /// Draws.
+    pub drawn: u64,
+    /// Wins for player Two.
+    pub two: u64,
+}
+
+impl FromIterator<Value> for Counts {
+    fn from_iter<Values: IntoIterator<Item = Value>>(values: Values) -> Self {
+        let mut counts = Self::default();
+        for value in values {
+            match value.winner() {
+                Some(Player::One) => counts.one += 1,
+                Some(Player::Two) => counts.two += 1,
+                None => counts.drawn += 1,
+            }
+        }
+        counts
+    }
+}

@@ -1,0 +1,161 @@
+//! The question that every solver answers, and what follows from the answer.
+
+use foldhash::{HashSet, HashSetExt};
+
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::memory::heap_of;
+use crate::value::{Outcome, Player, Value};
+
+/// The most moves that one state may have, so that an endless `successors` ends in an error.
+pub(crate) const MAX_MOVES: usize = 1 << 24;
+pub(crate) const MOVES_OF_A_STATE: &str = "moves from one state";
+
+/// Anything that knows the value of a state: a [`Solution`](crate::Solution), a
+/// [`Minmax`](crate::Minmax), a [`Tablebase`](crate::Tablebase) or a saved file.
+///
+/// All of them give the same values and the same moves. Moves are in the caller's orientation,
+/// whatever symmetry was folded, and in the order of [`Game::successors`].
+///
+/// # Errors
+///
+/// A table fails with [`Error::Unsolved`] on a state that it does not hold, and a search with
+/// [`Error::Stuck`] or [`Error::Stopped`].
+pub trait Solver<G: Game> {
+    /// The game being solved.
+    fn game(&self) -> &G;
+
+    /// The budget, which also limits the strategies, odds and pictures built on this solver.
+    fn budget(&self) -> &Budget;
+
+    /// How many positions are stored.
+    fn positions(&self) -> u64;
+
+    /// The result of perfect play from `state`.
+    fn value(&self, state: &G::State) -> Result<Value>;
+
+    /// The score alone, which a search finds more cheaply.
+    fn score(&self, state: &G::State) -> Result<i32> {
+        Ok(self.value(state)?.score())
+    }
+
+    /// Whether `player` can force a win, which a search finds more cheaply still.
+    fn wins(&self, state: &G::State, player: Player) -> Result<bool> {
+        Ok(self.value(state)?.winner() == Some(player))
+    }
+
+    /// Whether `player` can force `value` or better.
+    fn is_at_least(&self, state: &G::State, player: Player, value: Value) -> Result<bool> {
+        Ok(self.value(state)?.is_at_least(player, value))
+    }
+
+    /// Every move with its exact value, whose distance counts the move itself.
+    fn move_values(&self, state: &G::State) -> Result<Vec<(G::Move, Value)>> {
+        let value_of = |(action, next)| Ok((action, self.value(&next)?.before_move()));
+        moves(self.game(), state)?.into_iter().map(value_of).collect()
+    }
+
+    /// Every move after which the mover can force a win, however slow.
+    fn winning_moves(&self, state: &G::State) -> Result<Vec<G::Move>> {
+        let mut winning = Vec::new();
+        for (action, next) in moves(self.game(), state)? {
+            if self.wins(&next, self.game().player(state))? {
+                winning.push(action);
+            }
+        }
+        Ok(winning)
+    }
+
+    /// The first move that keeps both score and distance.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::GameOver`] in a final state.
+    fn best_move(&self, state: &G::State) -> Result<G::Move> {
+        Ok(best_successor(self, state)?.0)
+    }
+
+    /// Best moves by both sides, up to a final or to the first position that repeats.
+    fn best_line(&self, state: &G::State) -> Result<Line<G::Move>> {
+        let meter = self.budget().start()?;
+        // Only a drawn line can repeat: along any other, the distance falls.
+        let can_repeat = self.value(state)? == Value::DRAW;
+        let (mut state, mut moves, mut seen) = (state.clone(), Vec::new(), HashSet::new());
+        let ending = loop {
+            if let Some(outcome) = self.game().outcome(&state) {
+                break Ending::Final(outcome);
+            }
+            if can_repeat && !seen.insert(state.clone()) {
+                break Ending::Repetition;
+            }
+            let memory = seen.capacity() * (size_of::<G::State>() + heap_of(&state));
+            meter.tick(moves.len(), moves.len(), memory)?;
+            let (action, next) = best_successor(self, &state)?;
+            moves.push(action);
+            state = next;
+        };
+        Ok(Line { moves, ending })
+    }
+}
+
+/// A game played out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line<Move> {
+    /// The moves, in order.
+    pub moves: Vec<Move>,
+    /// Why there are no more.
+    pub ending: Ending,
+}
+
+/// Why a [`Line`] stops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// The game is over.
+    Final(Outcome),
+    /// The last move returned to an earlier position: play goes on for ever, which is a draw.
+    Repetition,
+}
+
+impl Ending {
+    /// The result of the game.
+    pub fn outcome(self) -> Outcome {
+        match self {
+            Self::Final(outcome) => outcome,
+            Self::Repetition => Outcome::DRAW,
+        }
+    }
+}
+
+/// The successors of any state: none for a final, and an error where the rules give none.
+pub(crate) fn moves<G: Game>(game: &G, state: &G::State) -> Result<Vec<(G::Move, G::State)>> {
+    if game.outcome(state).is_some() {
+        return Ok(Vec::new());
+    }
+    let moves: Vec<_> = game.successors(state).take(MAX_MOVES + 1).collect();
+    Error::ensure_at_most(moves.len(), MAX_MOVES, MOVES_OF_A_STATE)?;
+    if moves.is_empty() { Err(Error::stuck(state)) } else { Ok(moves) }
+}
+
+/// The best move and the state that it leads to.
+pub(crate) fn best_successor<G: Game>(
+    solver: &(impl Solver<G> + ?Sized),
+    state: &G::State,
+) -> Result<(G::Move, G::State)> {
+    let game = solver.game();
+    if game.outcome(state).is_some() {
+        return Err(Error::game_over(state));
+    }
+    let (mover, needed) = (game.player(state), solver.value(state)?.after_move());
+    for (action, next) in game.successors(state) {
+        if solver.is_at_least(&next, mover, needed)? {
+            return Ok((action, next));
+        }
+    }
+    Err(inconsistent(state))
+}
+
+/// The error for values that contradict the rules.
+pub(crate) fn inconsistent(state: &impl std::fmt::Debug) -> Error {
+    Error::Invalid(format!("the game contradicts itself at {state:?}: `check` can say how"))
+}

@@ -1,0 +1,112 @@
+//! Checking a strategy against the four rules. So that a fault in a solver cannot hide itself,
+//! nothing here calls a solver, a knowledge hook, or the order of values.
+
+use std::collections::HashMap;
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use super::Strategy;
+use crate::budget::Budget;
+use crate::error::{Error, Fault, Result};
+use crate::game::Game;
+use crate::memory::heap_of;
+use crate::value::Outcome;
+
+/// A step of a depth-first walk.
+enum Step<State, Move> {
+    Enter(Option<Move>, State),
+    Leave(State),
+}
+
+#[derive(PartialEq)]
+enum Visit {
+    OnLine,
+    Proven,
+}
+
+impl<State: Clone + Eq + Hash + Debug, Move: Clone + Eq + Debug> Strategy<State, Move> {
+    /// Checks that the strategy gets `promise` or better for its player, whatever the opponent
+    /// does. Promise [`Outcome::win`], [`Outcome::DRAW`], or any score for player One.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Refuted`], with the line of play that breaks the strategy, or [`Error::Stopped`].
+    pub fn verify<G: Game<State = State, Move = Move>>(
+        &self,
+        game: &G,
+        promise: Outcome,
+        budget: &Budget,
+    ) -> Result<()> {
+        let meter = budget.start()?;
+        let gain = |outcome: Outcome| i64::from(outcome.0) * i64::from(self.player.sign());
+        let (mut visits, mut line) = (HashMap::new(), Vec::new());
+        let mut steps = vec![Step::Enter(None, self.start.clone())];
+        while let Some(step) = steps.pop() {
+            let state = match step {
+                Step::Enter(action, state) => {
+                    line.extend(action);
+                    state
+                }
+                Step::Leave(state) => {
+                    visits.insert(state, Visit::Proven);
+                    line.pop();
+                    continue;
+                }
+            };
+            let refuted = |fault, reason| Err(Error::refuted(fault, reason, &line));
+            match (game.outcome(&state), visits.get(&state)) {
+                (Some(outcome), _) if gain(outcome) < gain(promise) => {
+                    return refuted(
+                        Fault::WorseResult,
+                        format!("the game ends with the score {:+}", outcome.0),
+                    );
+                }
+                (_, Some(Visit::OnLine)) if gain(promise) > 0 => {
+                    return refuted(
+                        Fault::Endless,
+                        format!("play can come back to {state:?} for ever"),
+                    );
+                }
+                (None, None) => {}
+                _ => {
+                    line.pop();
+                    continue;
+                }
+            }
+
+            let is_ours = game.player(&state) == self.player;
+            let chosen = self.get(&state).filter(|_| is_ours);
+            if is_ours && chosen.is_none() {
+                return refuted(
+                    Fault::Uncovered,
+                    format!("the strategy has no move for {state:?}"),
+                );
+            }
+            steps.push(Step::Leave(state.clone()));
+            let (first, per_state) =
+                (steps.len(), size_of::<Step<State, Move>>() + heap_of(&state));
+            for (action, next) in game.successors(&state) {
+                if chosen.is_none_or(|chosen| *chosen == action) {
+                    steps.push(Step::Enter(Some(action), next));
+                    meter.tick(
+                        visits.len() + steps.len(),
+                        visits.len(),
+                        (visits.capacity() + steps.len()) * per_state,
+                    )?;
+                }
+            }
+            match chosen {
+                _ if steps.len() > first => steps[first..].reverse(),
+                Some(action) => {
+                    return refuted(
+                        Fault::IllegalMove,
+                        format!("{action:?} is not legal at {state:?}"),
+                    );
+                }
+                None => return refuted(Fault::Stuck, Error::stuck(&state).to_string()),
+            }
+            visits.insert(state, Visit::OnLine);
+        }
+        Ok(())
+    }
+}
