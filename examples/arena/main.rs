@@ -1,0 +1,124 @@
+//! A game graph typed in TOML.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod file;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use attractor::{Game, Outcome, Player, Solver};
+use clap::Parser;
+use common::{Flags, Job, Report, Show};
+use file::{ArenaFile, Position};
+use serde_json::json;
+
+const SEVEN_POSITIONS: &str = r#"
+start = "a"
+one = { a = ["b", "d"], c = ["d"], e = ["f"] }
+two = { b = ["c", "e"], d = ["e", "g"] }
+finals = { f = 1, g = -1 }
+"#;
+
+/// Solves a game graph. [one] and [two] list each player's positions with their successors,
+/// [finals] gives scores for One, and `start` names the first position.
+#[derive(Parser)]
+struct Args {
+    /// The arena, in TOML [default: one of seven positions]
+    file: Option<PathBuf>,
+    /// Give the value of every position, reachable or not
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+/// A state is a position's place in the file, and a move is the position that it leads to.
+struct TypedArena {
+    file: ArenaFile,
+    lists_all: bool,
+    is_score_only: bool,
+}
+
+impl Game for TypedArena {
+    type State = usize;
+    type Move = usize;
+
+    fn start(&self) -> usize {
+        self.file.start
+    }
+
+    fn player(&self, &position: &usize) -> Player {
+        match self.file.positions[position] {
+            Position::Turn(player, _) => player,
+            Position::Final(_) => Player::One,
+        }
+    }
+
+    fn successors(&self, &position: &usize) -> impl Iterator<Item = (usize, usize)> {
+        let nexts = if let Position::Turn(_, nexts) = &self.file.positions[position] {
+            &nexts[..]
+        } else {
+            &[]
+        };
+        nexts.iter().map(|&next| (next, next))
+    }
+
+    fn outcome(&self, &position: &usize) -> Option<Outcome> {
+        if let Position::Final(outcome) = self.file.positions[position] {
+            Some(outcome)
+        } else {
+            None
+        }
+    }
+}
+
+impl Show for TypedArena {
+    fn board(&self, position: &usize) -> String {
+        self.write(position)
+    }
+
+    fn write(&self, &position: &usize) -> String {
+        self.file.names[position].clone()
+    }
+
+    fn extend_report(
+        &self,
+        solver: &dyn Solver<Self>,
+        _: &usize,
+        report: &mut Report,
+    ) -> common::Result {
+        if self.lists_all {
+            let mut all = serde_json::Map::new();
+            for (position, name) in self.file.names.iter().enumerate() {
+                let value = solver.value(&position)?;
+                let plies = value.plies().filter(|_| !self.is_score_only);
+                all.insert(name.clone(), json!({ "score": value.score(), "plies": plies }));
+                report.lines.push(format!("  {name}: {value}"));
+            }
+            report.json.insert("all".into(), all.into());
+        }
+        Ok(())
+    }
+}
+
+fn run(Args { file, all, flags }: Args) -> common::Result {
+    let text = file.map_or(Ok(SEVEN_POSITIONS.into()), |file| common::read_text(&file))?;
+    let game = TypedArena {
+        file: ArenaFile::parse(&text)?,
+        lists_all: all,
+        is_score_only: flags.score_only,
+    };
+    let count = game.file.names.len();
+    let mut label = format!("An arena of {count} positions");
+    if flags.save.is_some() || flags.load.is_some() {
+        label += &format!(" ({})", common::fingerprint([game.file.outline().as_str()]));
+    }
+    // A saved arena holds every position, so that --all works when it is loaded.
+    let other_starts = if all || flags.save.is_some() { (0..count).collect() } else { Vec::new() };
+    Job { other_starts, ..Job::new(&game, label) }.run(&flags)
+}
+
+fn main() -> ExitCode {
+    common::exit(run(Args::parse()))
+}

@@ -1,0 +1,63 @@
+//! Connect Four, one position at a time or in batches.
+
+mod common;
+
+use std::io::{BufRead, Write};
+use std::process::ExitCode;
+
+use attractor::Value;
+use attractor::games::ConnectFour;
+use clap::Parser;
+use common::connect_four::Size;
+use common::{Flags, Job, Method};
+
+/// Solves Connect Four. One is X.
+#[derive(Parser)]
+struct Args {
+    /// Columns x rows [default: 7x6 with --moves or --batch, otherwise 4x4]
+    #[arg(long)]
+    size: Option<Size>,
+    /// The columns played so far, as in 4453
+    #[arg(long)]
+    moves: Option<String>,
+    /// Read a position from each line of standard input, and print it with its benchmark score
+    #[arg(long, conflicts_with_all = ["moves", "json", "sheet", "dot", "play"])]
+    batch: bool,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+fn run(Args { size, moves, batch, flags }: Args) -> common::Result {
+    let size = size.unwrap_or(if batch || moves.is_some() { Size::USUAL } else { Size::SMALL });
+    let (game, label) = size.game(flags.no_symmetry)?;
+    let method = if size.columns * size.rows <= 16 { Method::Attractor } else { Method::Minmax };
+    let job =
+        Job { start: game.position(&moves.unwrap_or_default())?, method, ..Job::new(&game, label) };
+    if batch { solve_batch(&job, &flags) } else { job.run(&flags) }
+}
+
+fn solve_batch(job: &Job<ConnectFour>, flags: &Flags) -> common::Result {
+    let (budget, spinner) = flags.limits.budget(false);
+    let solver = job.solver(flags, &budget, |_| Err("Connect Four has no tablebase".into()))?;
+    for (number, line) in (1..).zip(std::io::stdin().lock().lines()) {
+        let on_line = |error: &dyn std::fmt::Display| format!("line {number}: {error}");
+        let line = line.map_err(|error| on_line(&error))?;
+        // An empty row is no question. The empty board is asked with --size alone.
+        let Some(moves) = line.trim_start_matches('\u{feff}').split_whitespace().next() else {
+            continue;
+        };
+        let board = job.game.position(moves).map_err(|error| on_line(&error))?;
+        let score = if flags.score_only {
+            solver.score(&board)? * attractor::Game::player(job.game, &board).sign()
+        } else {
+            let value: Value = solver.value(&board)?;
+            job.game.benchmark_score(&board, value)
+        };
+        spinner.suspend(|| writeln!(std::io::stdout(), "{moves} {score}"))?;
+    }
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    common::exit(run(Args::parse()))
+}

@@ -1,0 +1,88 @@
+//! Quart de singe and Ghost, on any word list.
+
+mod common;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use attractor::games::word_game::{Accents, Prefix, WordGame, WordList};
+use attractor::{Game, Sheet, Solver};
+use clap::Parser;
+use common::{Flags, Job, Report, Show};
+
+const FIVE_WORDS: &str = "arbre, arbres, bob, boum, bis";
+
+/// Solves a word game: players add a letter in turn, and whoever cannot loses.
+#[derive(Parser)]
+struct Args {
+    /// The words, split by line ends, commas, semicolons or tabs [default: five French words]
+    file: Option<PathBuf>,
+    /// The letters played so far
+    #[arg(long, value_name = "LETTERS", default_value = "")]
+    prefix: String,
+    /// Play Ghost: completing a word of four letters or more loses
+    #[arg(long)]
+    ghost: bool,
+    /// Tell É from E
+    #[arg(long)]
+    keep_accents: bool,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+impl Show for WordGame {
+    fn board(&self, prefix: &Prefix) -> String {
+        format!("{}_", self.spell(prefix))
+    }
+
+    fn write_line(&self, start: &Prefix, line: &[char]) -> String {
+        self.spell(start).chars().chain(line.iter().copied()).collect()
+    }
+
+    /// How to punish each letter that loses.
+    fn extend_report(
+        &self,
+        solver: &dyn Solver<Self>,
+        start: &Prefix,
+        report: &mut Report,
+    ) -> common::Result {
+        if !report.is_text || self.outcome(start).is_some() {
+            return Ok(());
+        }
+        if !report.json.contains_key("winning") {
+            report.set_winning(self, start, &solver.winning_moves(start)?);
+        }
+        let opponent = !self.player(start);
+        for (letter, next) in self.successors(start) {
+            if solver.wins(&next, opponent)? {
+                let lines = Sheet::smallest(solver, &next)?.lines()?;
+                let words: Vec<_> = lines.iter().map(|line| self.write_line(&next, line)).collect();
+                report.lines.push(format!("{opponent} answers {letter} with {}", words.join(" ")));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn run(Args { file, prefix, ghost, keep_accents, mut flags }: Args) -> common::Result {
+    let text = file.map_or(Ok(FIVE_WORDS.into()), |file| common::read_text(&file))?;
+    let list = WordList::parse(&text, if keep_accents { Accents::Keep } else { Accents::Fold })?;
+    let (name, game) = if ghost {
+        ("Ghost", WordGame::ghost(&list)?)
+    } else {
+        ("Quart de singe", WordGame::new(&list))
+    };
+    common::note(format_args!("Entries skipped for holding more than letters: {}", list.skipped()));
+
+    let mut label = format!("{name} on {} words", game.words());
+    if flags.save.is_some() || flags.load.is_some() {
+        label += &format!(" ({})", common::fingerprint(list.iter()));
+    }
+    // The sheet is part of the usual answer, but would spoil a game and narrow a picture.
+    flags.sheet |= !flags.json && !flags.play && flags.dot.is_none();
+    Job { start: game.position(&prefix)?, ..Job::new(&game, label) }.run(&flags)
+}
+
+fn main() -> ExitCode {
+    common::exit(run(Args::parse()))
+}
