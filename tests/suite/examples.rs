@@ -1,0 +1,168 @@
+//! The examples' command line. `cargo test` builds the examples before it runs these.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+/// `line` is the example's name and its arguments.
+pub fn command(line: &str) -> Command {
+    let (mut words, test) = (line.split_whitespace(), std::env::current_exe().unwrap());
+    let program = test.ancestors().nth(2).unwrap().join("examples").join(words.next().unwrap());
+    let mut command = Command::new(program);
+    command.args(words).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+/// Standard output if the example succeeds, and otherwise standard error.
+fn run(line: &str, input: &str) -> Result<String, String> {
+    let mut child =
+        command(line).spawn().expect("run `cargo build --examples --all-features` first");
+    let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+}
+
+pub fn json_of(line: &str) -> Value {
+    serde_json::from_str(&run(&format!("{line} --json"), "").unwrap()).unwrap()
+}
+
+fn with_file<T>(bytes: impl AsRef<[u8]>, action: impl FnOnce(&str) -> T) -> T {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    action(file.path().to_str().unwrap())
+}
+
+#[test]
+fn every_example_explains_its_default() {
+    for (name, sentence) in [
+        ("word_game", "Two answers A with ARBRES"),
+        ("matchsticks", "One wins in 11 plies"),
+        ("race", "One wins in 7 plies"),
+        ("tic_tac_toe", "it is a draw"),
+        ("dominoes", "One wins in 7 plies"),
+        ("connect_four", "it is a draw"),
+        ("kalah", "One wins by 2"),
+        ("quixo", "One wins in 7 plies"),
+        ("arena", "Two wins in 4 plies"),
+        ("own_game", "One wins in 11"),
+        (
+            "tournament --games 3",
+            "21 matchsticks  perfect              random                      3      0         0",
+        ),
+    ] {
+        let output = run(name, "").unwrap();
+        assert!(output.contains(sentence), "{output}");
+    }
+}
+
+#[test]
+fn the_readme_shows_the_own_game_example() {
+    let program = include_str!("../../examples/own_game.rs").split_once("\n\n").unwrap().1;
+    assert!(include_str!("../../README.md").contains(program));
+}
+
+#[test]
+fn json_has_the_documented_keys() {
+    let expected = json!({"winner": "one", "score": 1, "plies": 3, "winning": ["B"], "sheet": ["BIS", "BOB"], "positions": 14});
+    assert_eq!(json_of("word_game --sheet"), expected);
+    let expected =
+        json!({"winner": null, "score": 0, "plies": null, "winning": [], "positions": 5478});
+    assert_eq!(json_of("tic_tac_toe --no-symmetry"), expected);
+    assert_eq!(json_of("matchsticks 5 --take 1,2 --sheet")["sheet"], json!(["2 1 2", "2 2 1"]));
+    assert_eq!(json_of("race 21")["winning"], json!(["1"]));
+    assert_eq!(json_of("dominoes 2 3")["winning"], json!(["b1"]));
+    assert_eq!(json_of("connect_four --moves 4455")["plies"], 3);
+    assert_eq!(json_of("arena --all")["all"]["e"], json!({"score": 1, "plies": 1}));
+    for solver in ["attractor", "minmax", "tablebase"] {
+        let answer = json_of(&format!("dominoes 3 4 --solver {solver} --score-only"));
+        assert_eq!((&answer["winner"], &answer["plies"]), (&json!("two"), &Value::Null));
+    }
+}
+
+#[test]
+fn a_batch_keeps_going_past_blank_lines_and_names_a_bad_one() {
+    assert_eq!(
+        run("connect_four --batch", "\u{feff}4455 0\r\n\r\n44553\n").unwrap(),
+        "4455 18\n44553 -18\n"
+    );
+    assert!(run("connect_four --batch", "4455\n49\n").unwrap_err().contains("line 2: move 2"));
+}
+
+#[test]
+fn bad_input_gets_a_message_that_names_the_cause() {
+    let error = |line: &str| run(line, "").unwrap_err();
+    let arena = |text: &str| with_file(text, |path| error(&format!("arena {path}")));
+    for (message, cause) in [
+        (with_file(b"caf\xe9", |path| error(&format!("word_game {path}"))), "not valid UTF-8"),
+        (with_file("", |path| error(&format!("word_game {path}"))), "empty"),
+        (arena("start = 'a'\n[one]\na = ['b']"), "\"a\" moves to the unknown position \"b\""),
+        (arena("start = 'a'\n[one]\na = ['a']\n[finals]\na = 1"), "\"a\" is repeated"),
+        (arena("start = 'a'\n[one]\na = ['a']\na = ['a']"), "duplicate key"),
+        (arena("start = 'a'\n[one]\na = []"), "\"a\" is stuck"),
+        (arena("start = 'a'\n[finals]\na = 0.5"), "whole number"),
+        (arena("start = 'a'\n[final]\na = 1"), "unknown key `final`"),
+        (error("matchsticks --solver tablebase"), "no tablebase"),
+        (error("matchsticks --threads 0"), "threads"),
+        (error("matchsticks 100000000 --memory 1"), "memory limit"),
+        (error("connect_four --size 7x6 --time 0.01"), "time limit"),
+        (error("matchsticks 165 --sheet"), "at least 2^64 lines"),
+    ] {
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn files_as_people_save_them_give_the_clean_result() {
+    let utf16: Vec<u8> = "\u{feff}Bob\r\nbis".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(
+        with_file(utf16, |path| json_of(&format!("word_game {path} --sheet")))["sheet"],
+        json!(["BIS", "BOB"])
+    );
+    let arena =
+        "\u{feff}Start = 1\r\n\r\n[ONE]\r1 = [2, 'a \"b\"']\r\n[Finals]\n2 = 0\n'a \"b\"' = 3.0\n";
+    assert_eq!(
+        with_file(arena, |path| json_of(&format!("arena {path}")))["winning"],
+        json!(["a \"b\""])
+    );
+}
+
+#[test]
+fn what_is_saved_loads_and_only_for_its_own_game() {
+    for (game, other) in [
+        ("kalah 2 2", "kalah 2 3"),
+        ("quixo --solver tablebase", "quixo 4"),
+        ("word_game", "word_game --ghost"),
+    ] {
+        with_file("", |path| {
+            let saved = json_of(&format!("{game} --save {path}"));
+            assert_eq!(
+                json_of(&format!("{} --load {path}", game.replace("--solver tablebase", ""))),
+                saved
+            );
+            assert!(run(&format!("{other} --load {path}"), "").unwrap_err().contains("saved for"));
+        });
+    }
+}
+
+#[test]
+fn play_forgives_typos_gives_hints_and_undoes() {
+    let output = run("matchsticks 5 --play", "three\nOne\n7\nundo\n2\nundo\n2\n").unwrap();
+    assert!(
+        output.contains("Type one or two")
+            && output.contains("\"7\" is not a legal move")
+            && output.contains("The solver wins")
+    );
+    let output = run("matchsticks 9 --play", "1\n2\nundo\nhint\n1\n3\n3\n").unwrap();
+    assert!(output.contains("  1: One wins in 5") && output.ends_with("You win.\n"), "{output}");
+    assert!(run("dominoes --play", "1\nB2\n").unwrap().contains("The solver plays"));
+}
+
+#[test]
+fn a_closed_output_pipe_is_no_panic() {
+    let mut child = command("matchsticks 45 --sheet").spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
+}

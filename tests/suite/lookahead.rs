@@ -1,0 +1,79 @@
+//! Depth-limited search equals plain minmax, and calls proven only what is.
+
+use std::time::Duration;
+
+use attractor::{Error, Game, Lookahead, Player, Value, Verdict, Viewpoint};
+use proptest::prelude::*;
+
+use crate::support::{Spot, TestArena, arenas, cases, plain_minmax};
+
+fn assert_agrees(verdict: Verdict, (score, haste, estimate): (i32, i64, i32), truth: Value) {
+    let found = Value::new(score, haste.unsigned_abs() as u32);
+    match verdict {
+        Verdict::Exact(value) => assert_eq!((value, value, estimate), (found, truth, 0)),
+        Verdict::AtLeast(value) => {
+            assert!(value == found && truth.is_at_least(value.winner().unwrap(), value))
+        }
+        Verdict::Estimate(guess) => assert_eq!((0, guess), (score, estimate)),
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(300))]
+
+    #[test]
+    fn a_fixed_depth_equals_plain_minmax(arena in arenas(20), depth in 1..7u32, salt in 0..100usize, view in 0..3usize) {
+        let judge = |spot: &Spot| [0, 1, -1, 7, -7, 40, i32::MAX, -i32::MAX][(spot.0 * 5 + salt) % 8];
+        let viewpoint = [Viewpoint::Mover, Viewpoint::Player(Player::One), Viewpoint::Player(Player::Two)][view];
+        let for_one = |spot: &Spot| judge(spot) * [arena.player(spot).sign(), 1, -1][view];
+        let (game, values) = (if salt % 2 == 0 { arena.with_knowledge(salt) } else { arena.clone() }, arena.values());
+        let lookahead = Lookahead::new(&game, viewpoint, judge);
+        for spot in arena.spots().into_iter().filter(|spot| arena.outcome(spot).is_none()) {
+            let (choice, expected) = (lookahead.to_depth(&spot, depth).unwrap(), plain_minmax(&arena, &spot, depth, &for_one));
+            assert_agrees(choice.verdict, expected, values[spot.0]);
+
+            let mut first_best = None;
+            for ((action, next), (_, verdict)) in arena.successors(&spot).zip(lookahead.move_verdicts(&spot, depth).unwrap()) {
+                let (score, haste, estimate) = plain_minmax(&arena, &next, depth - 1, &for_one);
+                let reading = (score, haste - i64::from(score.signum()), estimate);
+                assert_agrees(verdict, reading, Value::new(values[next.0].score(), values[next.0].plies().unwrap_or(0) + 1));
+                first_best = first_best.or((reading == expected).then_some(action));
+            }
+            assert_eq!(Some(choice.best_move), first_best);
+        }
+    }
+}
+
+#[test]
+fn what_is_not_proven_is_not_a_draw() {
+    let arena = TestArena::parse(
+        "r One tie p; q One lost won; s One won; p Two q s; tie 0; lost -1; won +1",
+    );
+    let lookahead = Lookahead::new(&arena, Viewpoint::Mover, |_| 0);
+    let verdict = |depth| lookahead.to_depth(&arena.start(), depth).unwrap().verdict;
+    assert_eq!(
+        [verdict(1), verdict(3)],
+        [Verdict::Estimate(0), Verdict::Exact(Value::win(Player::One, 3))]
+    );
+
+    let drawn = TestArena::parse("r One lost p; p Two tie won; tie 0; lost -1; won +1");
+    let choice = Lookahead::new(&drawn, Viewpoint::Mover, |_| 5)
+        .for_time(&drawn.start(), Duration::MAX)
+        .unwrap();
+    assert_eq!(
+        (choice.verdict, choice.depth, choice.best_move),
+        (Verdict::Exact(Value::DRAW), 2, 1)
+    );
+}
+
+#[test]
+fn a_timed_search_always_gives_a_move_and_reports_its_depth() {
+    let arena = TestArena::parse("r One lost b; b Two r won; lost -1; won +1");
+    let lookahead =
+        Lookahead::new(&arena, Viewpoint::Player(Player::One), |spot| spot.0 as i32 + 1);
+    assert_eq!(lookahead.for_time(&arena.start(), Duration::ZERO).unwrap().depth, 1);
+    let choice = lookahead.for_time(&arena.start(), Duration::from_millis(30)).unwrap();
+    assert_eq!(choice, lookahead.to_depth(&arena.start(), choice.depth).unwrap());
+    assert!(matches!(lookahead.to_depth(&arena.start(), 0), Err(Error::Invalid(_))));
+    assert!(matches!(lookahead.to_depth(&arena.named("won"), 1), Err(Error::GameOver(_))));
+}

@@ -1,0 +1,26 @@
+//! All integration tests, in one binary so that the generic solvers are compiled once.
+
+mod support;
+
+mod arenas;
+mod attractors;
+mod budgets;
+mod checking;
+#[cfg(feature = "cluster")]
+mod cluster;
+#[cfg(all(feature = "games", feature = "store"))]
+mod examples;
+#[cfg(feature = "games")]
+mod games;
+#[cfg(feature = "games")]
+mod known_results;
+#[cfg(feature = "games")]
+mod long_games;
+mod lookahead;
+mod play;
+mod solvers;
+#[cfg(all(feature = "games", feature = "store"))]
+mod store;
+mod strategies;
+#[cfg(feature = "games")]
+mod word_lists;

@@ -1,0 +1,14 @@
+//! Games and reference solvers for the tests.
+
+mod arena;
+mod reference;
+
+pub use arena::{Node, Spot, TestArena, arenas};
+pub use reference::{plain_minmax, reference_values};
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// Seeded, so that every run tries the same cases.
+pub fn cases(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
