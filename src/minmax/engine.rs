@@ -3,7 +3,7 @@
 
 use super::loops::{Loops, repeated};
 use super::search::{Search, Shared};
-use super::table::{Place, Table};
+use super::table::Table;
 use super::teamwork::{Claims, run_shift};
 use super::window::Window;
 use crate::budget::{Budget, Limit, Meter};
@@ -17,6 +17,8 @@ use crate::value::Value;
 const FIRST_ALARM: usize = 64;
 /// A game with a path of this length is long.
 const LONG_FROM: usize = 256;
+/// A table of this many bytes no longer fits a core's own cache.
+const SCRATCH_FROM: usize = 2 << 20;
 /// Threads join a search that has expanded this many positions alone.
 const TEAM_FROM: u64 = 1 << 14;
 /// Roughly the most that a team expands between two checks of the budget.
@@ -40,7 +42,7 @@ impl<'g, G: Game> Engine<'g, G> {
         Self {
             shared: Shared {
                 game,
-                table: Table::new(),
+                table: Table::new(game),
                 loops: Loops::new(),
                 claims: Claims::default(),
             },
@@ -66,7 +68,8 @@ impl<'g, G: Game> Engine<'g, G> {
     }
 
     pub fn known(&self, state: &G::State) -> Bounds {
-        self.shared.known(state, Place::of(self.shared.game, state), Window::FULL)
+        let table = &self.shared.table;
+        table.get(table.locate(state), state).and(self.shared.evident(state))
     }
 
     pub fn start_question<'b>(&mut self, budget: &'b Budget) -> Result<Meter<'b>> {
@@ -132,8 +135,8 @@ impl<'g, G: Game> Engine<'g, G> {
             self.searches.push(Search::new());
             self.floors.push(0);
         }
-        let place = Place::of(self.shared.game, root);
-        self.searches[thread].begin(root.clone(), place, window, goal);
+        let place = self.shared.table.locate(root);
+        self.searches[thread].begin(root, place, window, goal);
         (self.floors[thread], self.searches[thread].alarm) = (0, FIRST_ALARM);
     }
 
@@ -146,6 +149,7 @@ impl<'g, G: Game> Engine<'g, G> {
     /// Gives the table what memory the stacks and the loops leave, and checks the budget.
     fn keep_within(&mut self, meter: &Meter) -> Result<()> {
         for search in &mut self.searches {
+            search.scratch.adapt(self.shared.table.memory(0) >= SCRATCH_FROM);
             self.shared.table.record(std::mem::take(&mut search.usage));
             // Quick to rise and slow to fall, so that it errs on the safe side.
             let heap = search.latest_state().map_or(0, heap_of);

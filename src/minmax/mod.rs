@@ -6,8 +6,10 @@ mod horizon;
 mod lookahead;
 mod loops;
 mod question;
+mod scratch;
 mod search;
 mod table;
+mod tally;
 mod teamwork;
 mod window;
 

@@ -1,116 +1,85 @@
 //! The search core: alpha-beta on an explicit stack, so that it can pause and go to any depth.
 
+use std::hint::select_unpredictable;
+
 use super::history::{History, Tag};
 use super::loops::Loops;
+use super::scratch::Scratch;
 use super::table::{Place, Table, Usage};
+use super::tally::Tally;
 use super::teamwork::Claims;
 use super::window::Window;
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::knowledge::{Bounds, Goal, INFINITE};
+use crate::knowledge::{Bounds, Goal};
 use crate::memory;
 use crate::platform::with_best_instructions;
 use crate::solver::{MAX_MOVES, MOVES_OF_A_STATE};
 use crate::value::{POINT, Player, Value};
 
+/// Up to this many children are scanned for the best each time, since a cut-off usually comes
+/// before a sort would pay.
+const SCANNED: usize = 32;
+/// The rank of a child that another thread was working on.
+const DEFERRED: i64 = i64::MIN;
+
 /// What all threads of a search share.
 pub(super) struct Shared<'g, G: Game> {
     pub game: &'g G,
-    pub table: Table<G::State>,
+    pub table: Table<'g, G>,
     pub loops: Loops<G::State>,
     pub claims: Claims,
 }
 
 impl<G: Game> Shared<'_, G> {
-    /// All that is known about a state without expanding it. It stops at what settles `window`.
+    /// What the rules, the solved loops and the game's bounds say about a state.
     #[inline(always)]
-    pub fn known(&self, state: &G::State, place: Place, window: Window) -> Bounds {
-        let stored = self.table.get(place, state);
-        if window.is_settled_by(stored) {
-            return stored;
-        }
-        if let Some(value) =
-            self.game.outcome(state).map(Value::from).or_else(|| self.loops.value(state))
-        {
+    pub fn evident(&self, state: &G::State) -> Bounds {
+        if let Some(outcome) = self.game.outcome(state) {
+            return Bounds::exactly(outcome.into());
+        } else if let Some(value) = self.loops.value(state) {
             return Bounds::exactly(value);
         }
         // The state is not final, so its value is at least a ply away.
         let not_yet = |value: Value| if value.0 % POINT == 0 { value.before_move() } else { value };
         let Bounds { lower, upper } = self.game.bounds(state);
-        stored.and(Bounds { lower: not_yet(lower), upper: not_yet(upper) })
+        Bounds { lower: not_yet(lower), upper: not_yet(upper) }
     }
 }
 
-/// A position on the path, or one that waits for its turn.
 struct Node<State> {
     state: State,
     place: Place,
-    priority: i32,
+    /// Its priority, and then how early it was listed.
+    rank: i64,
     tag: Tag,
-    was_deferred: bool,
 }
 
-/// An expanded position. `window` and `best` are about its children, as its mover sees them.
-struct Frame {
-    window: Window,
-    /// Bounds on the best of the children dealt with so far.
-    best: Bounds,
-    /// Its waiting children lie in `nodes` from here up, with the next on top. It lies just below.
+impl<State: Eq> Node<State> {
+    #[inline(always)]
+    fn look_up<G: Game<State = State>>(
+        &self,
+        depth: usize,
+        scratch: &Scratch<State>,
+        table: &Table<G>,
+    ) -> Bounds {
+        if scratch.serves(depth) {
+            scratch.get(self.place, &self.state)
+        } else {
+            table.get(self.place, &self.state)
+        }
+    }
+}
+
+/// A position on the path.
+struct Frame<State> {
+    node: Node<State>,
+    tally: Tally,
+    /// Its children that wait for a search lie in `waiting` from here up.
     children: usize,
     /// The count of expansions when it began.
     began: u64,
-    mover: Player,
     is_claimed: bool,
-}
-
-impl Frame {
-    #[inline(always)]
-    fn new(window: Window, mover: Player, children: usize, began: u64) -> Self {
-        let best = Bounds::exactly(INFINITE.swapped());
-        Self { window, best, children, began, mover, is_claimed: false }
-    }
-
-    /// Takes in a child's bounds if they settle it, and says whether they did.
-    #[inline(always)]
-    fn absorb(&mut self, child: Bounds) -> bool {
-        let child = child.seen_by(self.mover);
-        let is_settled = self.window.is_settled_by(child);
-        if is_settled {
-            self.best.lower = self.best.lower.max(child.lower);
-            self.best.upper = self.best.upper.max(child.upper);
-        }
-        is_settled
-    }
-
-    #[inline(always)]
-    fn is_cut_off(&self) -> bool {
-        self.best.lower >= self.window.beta
-    }
-
-    /// The window for the next child. It rises to shut out lower scores than the best so far, but
-    /// not slower wins: those are found exactly, once, which keeps long games linear.
-    #[inline(always)]
-    fn child_window(&mut self) -> Window {
-        if self.best.lower > self.window.alpha {
-            let below = Window::above_score(self.best.lower.wide_score() - 1).alpha;
-            let floor = if self.best.lower == Value::DRAW { Value::DRAW } else { below };
-            self.window.alpha = self.window.alpha.max(floor);
-        }
-        self.window.seen_by(self.mover)
-    }
-
-    /// Bounds on the position itself, once it is cut off or has no child left.
-    #[inline(always)]
-    fn conclusion(&self, goal: Goal) -> Bounds {
-        let Bounds { lower, upper } = self.best;
-        let upper = match goal {
-            _ if self.is_cut_off() => INFINITE,
-            // A move that the game left out may keep the score for longer.
-            Goal::Score => upper.best_of_same_score(),
-            Goal::Value => upper.before_move(),
-        };
-        Bounds { lower: lower.before_move(), upper }.seen_by(self.mover)
-    }
 }
 
 /// One thread's search.
@@ -124,9 +93,10 @@ impl Frame {
 /// around only when the mover changes.
 #[repr(align(128))]
 pub(super) struct Search<State> {
-    nodes: Vec<Node<State>>,
     /// The first is a stand-in whose only child is the root.
-    frames: Vec<Frame>,
+    path: Vec<Frame<State>>,
+    waiting: Vec<Node<State>>,
+    pub scratch: Scratch<State>,
     history: History,
     goal: Goal,
     /// The search pauses at this depth, so that its path can be checked for a loop.
@@ -139,8 +109,9 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
     pub fn new() -> Self {
         let (history, usage) = (History::default(), Usage::default());
         Self {
-            nodes: Vec::new(),
-            frames: Vec::new(),
+            path: Vec::new(),
+            waiting: Vec::new(),
+            scratch: Scratch::new(),
             history,
             goal: Goal::Value,
             alarm: 0,
@@ -149,18 +120,21 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         }
     }
 
-    pub fn begin(&mut self, root: State, place: Place, window: Window, goal: Goal) {
+    pub fn begin(&mut self, root: &State, place: Place, window: Window, goal: Goal) {
+        let node = || Node { state: root.clone(), place, rank: 0, tag: Tag::NONE };
+        let tally = Tally::new(window, Player::One);
         self.goal = goal;
-        self.nodes.clear();
-        self.nodes.push(Node {
-            state: root,
-            place,
-            priority: 0,
-            tag: Tag::NONE,
-            was_deferred: false,
+        self.waiting.clear();
+        self.waiting.push(node());
+        self.path.clear();
+        // No count equals this start, so the root is looked up like a later child.
+        self.path.push(Frame {
+            node: node(),
+            tally,
+            children: 0,
+            began: u64::MAX,
+            is_claimed: false,
         });
-        self.frames.clear();
-        self.frames.push(Frame::new(window, Player::One, 0, self.expanded));
     }
 
     /// Expands up to `quota` positions, and returns the root's bounds if that settles it.
@@ -175,14 +149,14 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
             #[inline(always)]
             || loop {
                 let depth = self.depth();
-                let frame = &mut self.frames[depth];
-                if !frame.is_cut_off() && self.nodes.len() > frame.children {
+                let frame = &self.path[depth];
+                if !frame.tally.is_cut_off() && self.waiting.len() > frame.children {
                     if self.expanded >= pause_at || depth >= self.alarm {
                         return Ok(None);
                     }
-                    self.visit_next_child(shared)?;
+                    self.visit_best_child(shared)?;
                 } else if depth == 0 {
-                    return Ok(Some(frame.best));
+                    return Ok(Some(frame.tally.best));
                 } else {
                     self.conclude(shared);
                 }
@@ -191,141 +165,169 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
     }
 
     #[inline(always)]
-    fn visit_next_child<G: Game<State = State>>(&mut self, shared: &Shared<G>) -> Result<()> {
-        let (depth, top) = (self.depth(), self.nodes.len() - 1);
-        let (frame, child) = (&mut self.frames[depth], &mut self.nodes[top]);
-        let window = frame.child_window();
-        // The first child is shared by all threads, since it usually makes the others needless.
-        if self.expanded > frame.began && !child.was_deferred && shared.claims.contains(child.place)
-        {
-            child.was_deferred = true;
-            self.nodes[frame.children..].rotate_right(1);
-        } else if frame.absorb(shared.known(&child.state, child.place, window)) {
-            self.history.learn(child.tag, frame.is_cut_off(), 0);
-            self.nodes.pop();
-        } else {
-            self.expand(shared, window)?;
+    fn visit_best_child<G: Game<State = State>>(&mut self, shared: &Shared<G>) -> Result<()> {
+        let depth = self.depth();
+        let frame = &mut self.path[depth];
+        let scanned = frame.children.max(self.waiting.len().saturating_sub(SCANNED));
+        let (mut best, mut best_rank) = (scanned, DEFERRED);
+        for (index, child) in (scanned..).zip(&self.waiting[scanned..]) {
+            (best, best_rank) = select_unpredictable(
+                child.rank > best_rank,
+                (index, child.rank),
+                (best, best_rank),
+            );
         }
-        Ok(())
+        let (child, window) = (&mut self.waiting[best], frame.tally.child_window());
+
+        // The first child was looked up a moment ago. All threads share it, because it usually
+        // makes the others needless.
+        let mut known = Bounds::UNKNOWN;
+        if self.expanded != frame.began {
+            if best_rank != DEFERRED && shared.claims.contains(child.place) {
+                child.rank = DEFERRED;
+                return Ok(());
+            }
+            known = child.look_up(depth + 1, &self.scratch, &shared.table);
+        }
+        let child = self.waiting.swap_remove(best);
+        if frame.tally.absorb(known) || frame.tally.absorb(known.and(shared.evident(&child.state)))
+        {
+            self.history.learn(child.tag, frame.tally.is_cut_off(), 0);
+            return Ok(());
+        }
+        self.expand(shared, child, window)
     }
 
-    /// Gives the top node a frame, and stacks the children that it takes a search to settle.
+    /// Puts `node` on the path, and stacks the children that it takes a search to settle.
     #[inline(always)]
-    fn expand<G: Game<State = State>>(&mut self, shared: &Shared<G>, window: Window) -> Result<()> {
+    fn expand<G: Game<State = State>>(
+        &mut self,
+        shared: &Shared<G>,
+        node: Node<State>,
+        window: Window,
+    ) -> Result<()> {
         let Shared { game, table, .. } = shared;
-        // The node steps aside, because its moves borrow it while the stack grows.
-        let Some(node) = self.nodes.pop() else { return Ok(()) };
-        let (mover, first) = (game.player(&node.state), self.nodes.len());
-        self.expanded += 1;
-        let mut frame =
-            Frame::new(window.seen_by(mover).after_move(), mover, first + 1, self.expanded);
-
-        let mut count = 0;
+        let (mover, children, depth) =
+            (game.player(&node.state), self.waiting.len(), self.path.len());
+        let (mut tally, mut count) = (Tally::new(window.after_move(), mover), 0);
         for candidate in game.candidates(&node.state, self.goal) {
             count += 1;
             Error::ensure_at_most(count, MAX_MOVES, MOVES_OF_A_STATE)?;
-            let outcome = || Some(Bounds::exactly(game.outcome(&candidate.next)?.into()));
-            if candidate.bounds.or_else(outcome).is_some_and(|bounds| frame.absorb(bounds)) {
-                if frame.is_cut_off() {
+            let bounds = match candidate.bounds {
+                None => {
+                    game.outcome(&candidate.next).map(|outcome| Bounds::exactly(outcome.into()))
+                }
+                given => given,
+            };
+            if bounds.is_some_and(|bounds| tally.absorb(bounds)) {
+                if tally.is_cut_off() {
                     break;
                 }
                 continue;
             }
             let state = game.canonical(candidate.next);
-            let place = Place::of(*game, &state);
-            table.prefetch(place);
             let (priority, tag) = match candidate.priority {
                 Some(priority) => (priority, Tag::NONE),
                 None => self.history.rank(&candidate.action, mover, node.tag),
             };
-            memory::reserve(&mut self.nodes, 2);
-            self.nodes.push(Node { state, place, priority, tag, was_deferred: false });
+            let (place, rank) = (table.locate(&state), (i64::from(priority) << 31) - count as i64);
+            if !self.scratch.serves(depth + 1) {
+                table.prefetch(place, &state);
+            }
+            memory::reserve(&mut self.waiting, 1);
+            self.waiting.push(Node { state, place, rank, tag });
         }
         if count == 0 {
             return Err(Error::stuck(&node.state));
         }
 
         // One child in the table may spare the search of all.
-        let mut kept = first;
-        for index in first..self.nodes.len() {
-            let child = &self.nodes[index];
-            if frame.is_cut_off() {
-                break;
-            } else if !frame.absorb(table.get(child.place, &child.state)) {
-                self.nodes.swap(kept, index);
-                kept += 1;
+        let mut index = children;
+        while let Some(child) = self.waiting.get(index).filter(|_| !tally.is_cut_off()) {
+            if tally.absorb(child.look_up(depth + 1, &self.scratch, table)) {
+                self.waiting.swap_remove(index);
+            } else {
+                index += 1;
             }
         }
-        self.nodes.truncate(if frame.is_cut_off() { first } else { kept });
-        self.nodes.push(node);
-        self.nodes[first..].reverse();
-        self.nodes[first + 1..].sort_by_key(|child| child.priority);
-        memory::reserve(&mut self.frames, 1);
-        self.frames.push(frame);
+        if index - children > SCANNED && !tally.is_cut_off() {
+            self.waiting[children..].sort_unstable_by_key(|child| child.rank);
+        }
+        self.expanded += 1;
+        self.scratch.count_expansion(depth);
+        memory::reserve(&mut self.path, 1);
+        self.path.push(Frame { node, tally, children, began: self.expanded, is_claimed: false });
         Ok(())
     }
 
-    /// Stores the top frame's result, and hands it to its parent.
+    /// Stores the result of the last position on the path, and hands it to its parent.
     #[inline(always)]
     fn conclude<G: Game<State = State>>(&mut self, shared: &Shared<G>) {
-        let Some(frame) = self.frames.pop() else { return };
-        self.nodes.truncate(frame.children);
-        let (Some(node), Some(parent)) = (self.nodes.pop(), self.frames.last_mut()) else { return };
+        let Some(Frame { node, tally, began, .. }) = self.leave(&shared.claims) else { return };
         let (bounds, work) =
-            (frame.conclusion(self.goal), (self.expanded - frame.began + 1).ilog2() as u8);
-        shared.table.put(node.place, node.state, bounds, work, &mut self.usage);
-        if frame.is_claimed {
-            shared.claims.release(node.place);
+            (tally.conclusion(self.goal), (self.expanded - began + 1).ilog2() as u8);
+        if self.scratch.serves(self.path.len()) {
+            self.scratch.put(node.place, node.state, bounds);
+        } else {
+            shared.table.put(node.place, node.state, bounds, work, &mut self.usage);
         }
-        parent.absorb(bounds);
-        self.history.learn(node.tag, parent.is_cut_off(), work);
+        if let Some(parent) = self.path.last_mut() {
+            parent.tally.absorb(bounds);
+            self.history.learn(node.tag, parent.tally.is_cut_off(), work);
+        }
+    }
+
+    #[inline(always)]
+    fn leave(&mut self, claims: &Claims) -> Option<Frame<State>> {
+        let frame = self.path.pop()?;
+        self.waiting.truncate(frame.children);
+        if frame.is_claimed {
+            claims.release(frame.node.place);
+        }
+        Some(frame)
     }
 
     /// Claims the positions on the path, and backs out of any that another thread has settled.
     pub fn synchronise<G: Game<State = State>>(&mut self, shared: &Shared<G>) {
-        for depth in 1..self.frames.len() {
-            let node = &self.nodes[self.frames[depth].children - 1];
-            if self.frames[depth - 1]
-                .child_window()
-                .is_settled_by(shared.table.get(node.place, &node.state))
-            {
+        for depth in 1..self.path.len() {
+            let (window, frame) =
+                (self.path[depth - 1].tally.child_window(), &mut self.path[depth]);
+            if window.is_settled_by(shared.table.get(frame.node.place, &frame.node.state)) {
                 return self.retreat_to(depth - 1, &shared.claims);
             }
-            if !std::mem::replace(&mut self.frames[depth].is_claimed, true) {
-                shared.claims.claim(node.place);
+            if !std::mem::replace(&mut frame.is_claimed, true) {
+                shared.claims.claim(frame.node.place);
             }
         }
     }
 
-    /// Abandons the frames below `depth`. The first of them waits to be visited again.
+    /// Abandons the path below `depth`. The first position of that part waits for another visit.
     pub fn retreat_to(&mut self, depth: usize, claims: &Claims) {
         while self.depth() > depth
-            && let Some(frame) = self.frames.pop()
+            && let Some(frame) = self.leave(claims)
         {
-            self.nodes.truncate(frame.children);
-            if frame.is_claimed {
-                claims.release(self.nodes[frame.children - 1].place);
-            }
+            self.waiting.push(frame.node);
         }
     }
 
     #[inline(always)]
     pub fn depth(&self) -> usize {
-        self.frames.len() - 1
+        self.path.len() - 1
     }
 
-    /// The expanded states from the root down, skipping the first `from`.
-    pub fn path(&self, from: usize) -> impl DoubleEndedIterator<Item = &State> + Clone {
-        self.frames[from + 1..].iter().map(|frame| &self.nodes[frame.children - 1].state)
+    /// The states on the path from the root down, skipping the first `from`.
+    pub fn path(&self, from: usize) -> impl DoubleEndedIterator<Item = &State> {
+        self.path[from + 1..].iter().map(|frame| &frame.node.state)
     }
 
     pub fn latest_state(&self) -> Option<&State> {
-        self.nodes.last().map(|node| &node.state)
+        self.path.last().map(|frame| &frame.node.state)
     }
 
     pub fn memory(&self, heap_per_state: usize) -> usize {
-        self.nodes.capacity() * size_of::<Node<State>>()
-            + self.nodes.len() * heap_per_state
-            + self.frames.capacity() * size_of::<Frame>()
+        self.waiting.capacity() * size_of::<Node<State>>()
+            + self.path.capacity() * size_of::<Frame<State>>()
+            + (self.waiting.len() + self.path.len()) * heap_per_state
+            + self.scratch.memory(heap_per_state)
     }
 }

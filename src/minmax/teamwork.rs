@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::search::{Search, Shared};
 use super::table::Place;
+use crate::arena::hash_of;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::Game;
@@ -33,7 +34,7 @@ impl Claims {
 
     #[inline(always)]
     fn slot(&self, place: Place) -> Option<(&AtomicU32, u32)> {
-        let hash = place.hash();
+        let hash = hash_of(&place);
         Some((self.0.get(hash as usize % SLOTS)?, (hash >> 32) as u32))
     }
 

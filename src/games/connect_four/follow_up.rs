@@ -17,10 +17,10 @@ pub(super) struct FollowUp {
     pub leader_lines: u64,
     /// Whether the scheme can be played at all.
     pub is_possible: bool,
-    /// The last cell of each line that the follower is sure to complete if play gets there.
+    /// A cell of each line that the follower is sure to complete if play gets there.
     pub follower_lines: u64,
-    /// Cells that play cannot reach, because they lie above a threat that the follower will take.
-    pub unreachable: u64,
+    /// The most plies that the game can last.
+    pub plies: u32,
 }
 
 impl FollowUp {
@@ -45,8 +45,11 @@ impl FollowUp {
             // A line that lies above a parallel one of the follower's would be completed too late.
             let sure = lines(followers, step);
             leader_lines |= lines(leaders, step) & !shape.above(sure);
-            follower_lines |= if step < shape.rows + 1 { sure } else { sure << (3 * step) };
+            follower_lines |= sure;
         }
-        Self { leader_lines, is_possible: !is_odd | (mending != 0), follower_lines, unreachable }
+        // The leader must open one column with a threat, and the pair under each other stays free.
+        let decisive = (threats & upper & !unreachable).count_ones();
+        let plies = (free & !unreachable).count_ones() - 2 * decisive.saturating_sub(1);
+        Self { leader_lines, is_possible: !is_odd | (mending != 0), follower_lines, plies }
     }
 }

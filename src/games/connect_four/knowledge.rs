@@ -1,9 +1,22 @@
 //! What makes Connect Four quick to search: dropping moves that lose at once, bounding the rest,
-//! and ranking them by the threats that they make.
+//! and ranking them.
+//!
+//! Judging a move takes no branch, so the compiler judges eight columns at once in vector
+//! registers.
 
 use super::follow_up::FollowUp;
+use super::ranking::{Aftermath, CENTRE_WEIGHT};
+use super::shape::{LANES, Shape};
 use super::{Board, ConnectFour, Stones, bits};
 use crate::{Bounds, Candidate, Player, Value};
+
+/// For each of the middle columns, a move's priority and the least and most that the mover gets.
+#[derive(Clone, Copy)]
+struct Judgements {
+    priority: [i64; LANES],
+    worst: [Value; LANES],
+    best: [Value; LANES],
+}
 
 impl ConnectFour {
     #[inline(always)]
@@ -16,57 +29,78 @@ impl ConnectFour {
         let wins = shape.threats(stones.movers) & playable;
         let their_threats = shape.threats(stones.opponents) & !stones.all();
         let safe = safe_moves(playable, their_threats);
-        let (moves, ending) = match (wins, safe) {
-            (0, 0) => (playable & playable.wrapping_neg(), Some(Value::win(!mover, 1))),
-            (0, _) => (safe, None),
-            _ => (wins & wins.wrapping_neg(), Some(Value::win(mover, 0))),
+
+        let mut judged = Judgements {
+            priority: [0; LANES],
+            worst: [Value::DRAW; LANES],
+            best: [Value::DRAW; LANES],
         };
-        bits(moves).map(
-            #[inline(always)]
-            move |cell| {
-                let candidate = Candidate::from((shape.column_of(cell), self.play(stones, cell)));
-                if let Some(value) = ending {
-                    return candidate.bounds(Bounds::exactly(value));
-                }
-                let (mine, filled) = (stones.movers | cell, stones.all() | cell);
-                let (free, playable) = (shape.cells & !filled, shape.playable(filled));
-                if free == 0 {
-                    return candidate.bounds(Bounds::exactly(Value::DRAW));
-                }
-                let threats = shape.threats(mine) & free;
-                if safe_moves(playable, threats) == 0 {
-                    return candidate.bounds(Bounds::exactly(Value::win(mover, 2)));
-                }
-                let follow_up = FollowUp::new(shape, stones.opponents, mine, threats);
-                let worst = if !shape.has_line(stones.opponents | free) {
-                    Value::DRAW
-                } else {
-                    Value::win(!mover, 3)
-                };
-                let worst = if follow_up.is_possible && follow_up.leader_lines == 0 {
-                    if follow_up.follower_lines == 0 {
-                        Value::DRAW
-                    } else {
-                        Value::win(mover, (free & !follow_up.unreachable).count_ones())
-                    }
-                } else {
-                    worst
-                };
-                let best =
-                    if shape.has_line(mine | free) { Value::win(mover, 4) } else { Value::DRAW };
-                let useful = threats & !(their_threats << 1);
-                let column = i32::from(shape.column_of(cell));
-                let priority = 120 * (useful & playable << 1).count_ones()
-                    + 50 * (useful & playable << 2).count_ones()
-                    + 30 * useful.count_ones();
-                let centre = column.min(shape.columns as i32 + 1 - column);
-                let _: Player = mover;
-                candidate
-                    .bounds(Bounds::for_player(mover, worst, best))
-                    .priority(priority as i32 + centre)
-            },
-        )
+        let moves = if wins == 0 && safe != 0 {
+            for lane in 0..LANES {
+                (judged.priority[lane], judged.worst[lane], judged.best[lane]) =
+                    judge(shape, stones, mover, their_threats, playable & shape.lanes[lane]);
+                judged.priority[lane] += CENTRE_WEIGHT * shape.centrality[lane];
+            }
+            safe
+        } else {
+            // One move stands for all: the game ends now, or at the reply.
+            let (value, any) = if wins == 0 {
+                (Value::win(!mover, 1), playable)
+            } else {
+                (Value::win(mover, 0), wins)
+            };
+            (judged.worst, judged.best) = ([value; LANES], [value; LANES]);
+            any & any.wrapping_neg()
+        };
+        bits(moves).map(move |cell| {
+            let column = shape.column_of(cell);
+            let candidate = Candidate::from((column, self.play(stones, cell)));
+            match usize::from(column).wrapping_sub(shape.first_lane) {
+                lane @ 0..LANES => candidate
+                    .bounds(Bounds::for_player(mover, judged.worst[lane], judged.best[lane]))
+                    .priority(judged.priority[lane] as i32),
+                _ => candidate.priority(i32::MIN),
+            }
+        })
     }
+}
+
+/// Judges taking `cell`, given that it neither wins nor lets the opponent win at once.
+#[inline(always)]
+fn judge(
+    shape: &Shape,
+    stones: Stones,
+    mover: Player,
+    their_threats: u64,
+    cell: u64,
+) -> (i64, Value, Value) {
+    let (mine, theirs) = (stones.movers | cell, stones.opponents);
+    let (free, playable) = (shape.cells & !(mine | theirs), shape.playable(mine | theirs));
+    let threats = shape.threats(mine) & free;
+    let replies = safe_moves(playable, threats);
+    let follow_up = FollowUp::new(shape, theirs, mine, threats);
+
+    let (win_in, loss_in) = (|plies| Value::win(mover, plies), |plies| Value::win(!mover, plies));
+    let is_held = follow_up.is_possible & (follow_up.leader_lines == 0);
+    let is_overrun = (replies == 0) & (free != 0);
+    let worst = if is_held | !shape.has_line(theirs | free) { Value::DRAW } else { loss_in(3) };
+    let worst =
+        if is_held & (follow_up.follower_lines != 0) { win_in(follow_up.plies) } else { worst };
+    let best = if shape.has_line(mine | free) { win_in(4) } else { Value::DRAW };
+
+    let aftermath = Aftermath {
+        cell,
+        mine,
+        theirs,
+        free,
+        playable,
+        threats,
+        their_threats,
+        replies,
+        follow_up,
+    };
+    let (worst, best) = if is_overrun { (win_in(2), win_in(2)) } else { (worst, best) };
+    (aftermath.priority(shape), worst, best)
 }
 
 /// The playable cells after which the opponent cannot win at once.

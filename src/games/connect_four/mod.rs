@@ -2,6 +2,7 @@
 
 mod follow_up;
 mod knowledge;
+mod ranking;
 mod shape;
 
 use crate::{Bounds, Candidate, Error, Game, Goal, Outcome, Player, Result, Value};

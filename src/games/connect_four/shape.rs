@@ -1,6 +1,9 @@
 //! The geometry of a Connect Four bitboard. Each column takes one bit more than it has cells, so
 //! that no line wraps into the next.
 
+/// How many columns are judged at once.
+pub(super) const LANES: usize = 8;
+
 /// The masks and shifts of one board size.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Shape {
@@ -12,6 +15,11 @@ pub(super) struct Shape {
     pub top_parity: u64,
     /// The shifts along a row and along both diagonals.
     pub slants: [u32; 3],
+    /// The cells of each of the middle columns, and the number of the first.
+    pub lanes: [u64; LANES],
+    pub first_lane: usize,
+    /// For each of them, the columns between it and the nearer edge.
+    pub centrality: [i64; LANES],
     /// For shifts of 1, 2, 4 and so on, the bits that stay in their own column.
     stays_in_column: [u64; 6],
     /// Exchanges of blocks of columns that add up to a mirror image: a mask and a shift each.
@@ -31,7 +39,15 @@ impl Shape {
             *swap = (block_starts * ones(width * height), shift);
             block_starts |= block_starts << shift;
         }
+        let skipped = columns.saturating_sub(LANES as u32) / 2;
+        let column = |index: u32| if index < columns { ones(rows) << (index * height) } else { 0 };
         Self {
+            lanes: std::array::from_fn(|lane| column(skipped + lane as u32)),
+            centrality: std::array::from_fn(|lane| {
+                let index = i64::from(skipped) + lane as i64;
+                index.min(i64::from(columns) - 1 - index)
+            }),
+            first_lane: skipped as usize + 1,
             columns,
             rows,
             cells: bottom * ones(rows),

@@ -1,18 +1,152 @@
+//! What makes dominoes quick to search: dropping dominated moves, and bounding and ranking the rest
+//! by the territory that they leave each player.
+
+use super::axis::Axis;
+use super::cells::{Cells, Pair};
+use super::territory::Territory;
 use super::{Board, Cell, Dominoes};
-use crate::{Bounds, Candidate, Game, Goal};
+use crate::{Bounds, Candidate, Game, Goal, Player, Value};
+
+/// How many moves are judged at once. That takes no branch, so it runs in vector registers.
+const LANES: usize = 8;
+
+/// Moves, judged a batch at a time, since an early win makes the rest needless.
+pub(super) struct RankedMoves<'g, Moves> {
+    game: &'g Dominoes,
+    board: Board,
+    moves: Moves,
+    batch: [(Cell, Board); LANES],
+    judged: Judgements,
+    /// The part of the batch that is still to be listed.
+    lanes: std::ops::Range<usize>,
+}
+
+/// For each move, its priority and the least and most that the mover gets.
+struct Judgements {
+    priority: [i64; LANES],
+    worst: [Value; LANES],
+    best: [Value; LANES],
+}
 
 impl Dominoes {
-    pub(super) fn bounds_by_territory(&self, _: &Board) -> Bounds {
-        Bounds::UNSCORED
-    }
-
+    #[inline(always)]
     pub(super) fn ranked_moves(
         &self,
         board: Board,
-        _: Goal,
-    ) -> impl Iterator<Item = Candidate<Cell, Board>> {
-        let (mine, _, free) = self.sides(&board);
-        self.lay(board, mine, mine.placements(free))
-            .map(|(cell, next)| Candidate::from((cell, next)).priority(-self.mobility(&next)))
+        goal: Goal,
+    ) -> RankedMoves<'_, impl Iterator<Item = (Cell, Board)>> {
+        let (mine, yours, free) = self.sides(&board);
+        let placements = if goal == Goal::Score {
+            undominated(mine, yours, free)
+        } else {
+            mine.placements(free)
+        };
+        RankedMoves {
+            game: self,
+            board,
+            moves: self.lay(board, mine, placements),
+            batch: [(Cell { number: 0, columns: self.columns }, board); LANES],
+            judged: Judgements {
+                priority: [0; LANES],
+                worst: [Value::DRAW; LANES],
+                best: [Value::DRAW; LANES],
+            },
+            lanes: 0..0,
+        }
     }
+}
+
+impl<Moves: Iterator<Item = (Cell, Board)>> RankedMoves<'_, Moves> {
+    #[inline(always)]
+    fn judge_batch<Set: Cells>(&mut self, lanes: usize) {
+        let ((mine, yours, _), mover) =
+            (self.game.sides(&self.board), self.game.player(&self.board));
+        let (mine, yours) = (mine.on::<Set>(), yours.on::<Set>());
+        let free = self.batch.map(|(_, next)| Set::from_wide(self.game.cells & !next.0));
+        for (lane, &free) in free[..lanes].iter().enumerate() {
+            (self.judged.priority[lane], self.judged.worst[lane], self.judged.best[lane]) =
+                judge(&mine, &yours, mover, free);
+        }
+    }
+}
+
+impl<Moves: Iterator<Item = (Cell, Board)>> Iterator for RankedMoves<'_, Moves> {
+    type Item = Candidate<Cell, Board>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.lanes.is_empty() {
+            self.lanes = 0..self
+                .batch
+                .iter_mut()
+                .zip(&mut self.moves)
+                .map(|(slot, next)| *slot = next)
+                .count();
+            match self.lanes.end {
+                0 => return None,
+                lanes if u32::from(self.game.rows.max(self.game.columns)) > u64::LONGEST_SIDE => {
+                    self.judge_batch::<u128>(lanes)
+                }
+                _ if self.game.cells >> 64 == 0 => self.judge_batch::<u64>(LANES),
+                _ => self.judge_batch::<Pair>(LANES),
+            }
+        }
+        let (lane, mover) = (self.lanes.next()?, self.game.player(&self.board));
+        let bounds = Bounds::for_player(mover, self.judged.worst[lane], self.judged.best[lane]);
+        Some(
+            Candidate::from(self.batch[lane])
+                .bounds(bounds)
+                .priority(self.judged.priority[lane] as i32),
+        )
+    }
+}
+
+/// Judges the move that leaves `free`.
+#[inline(always)]
+fn judge<Set: Cells>(
+    mine: &Axis<Set>,
+    yours: &Axis<Set>,
+    mover: Player,
+    free: Set,
+) -> (i64, Value, Value) {
+    let (own, other) = (Territory::new(mine, yours, free), Territory::new(yours, mine, free));
+    let (own_lead, other_lead) = (own.lead(false), other.lead(true));
+
+    // The game lasts until the loser runs out, which is between the safe dominoes and all that fit.
+    let win_after = |yours: i64| Value::win(mover, 2 * yours as u32);
+    let loss_after = |mine: i64| Value::win(!mover, 2 * mine as u32 + 1);
+    let worst = if own_lead >= 0 { win_after(own.opposing) } else { loss_after(own.safe) };
+    let best = if other_lead >= 0 { loss_after(other.opposing) } else { win_after(other.safe) };
+
+    (priority(&own, &other), worst, best)
+}
+
+/// The weights were fitted to the sizes of searches from random positions. They decide only the
+/// order of moves, never an answer.
+#[inline(always)]
+fn priority(own: &Territory, other: &Territory) -> i64 {
+    let gained = 34 * own.safe
+        + 12 * own.shelters
+        + 4 * own.vulnerable[0]
+        + 3 * own.possible_shelters
+        + 20 * other.opposing
+        + other.exposed;
+    let conceded = 20 * other.safe + 4 * other.walls + 16 * own.opposing + 5 * own.exposed;
+    gained - conceded
+}
+
+/// Some placements that are sure to hold a winning one, if any does.
+///
+/// Laying a domino at the end of a run costs its owner at most one other. So that is as good as
+/// laying a safe one, which can be kept as a spare; and better than laying one a cell further in,
+/// onto a cell that the opponent cannot use anyway.
+#[inline(always)]
+fn undominated(mine: &Axis, yours: &Axis, free: u128) -> u128 {
+    let (all, shielded) = (mine.placements(free), free & !yours.reach(free));
+    let (first, last) = (all & !mine.after(free), all & !mine.before(all));
+    let safe = mine.placements(shielded);
+    let spare = if (first | last) & !safe == 0 { 0 } else { safe };
+    let second = mine.after(first & !shielded) & mine.before(shielded);
+    let second_last = mine.before(last & !mine.before(shielded)) & shielded;
+    all & !(spare | second | second_last)
 }

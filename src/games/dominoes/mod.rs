@@ -1,6 +1,7 @@
 //! Dominoes, also known as Domineering.
 
 mod axis;
+mod cells;
 mod knowledge;
 mod symmetry;
 mod territory;
@@ -166,8 +167,8 @@ impl Game for Dominoes {
     }
 
     #[inline(always)]
-    fn bounds(&self, board: &Board) -> Bounds {
-        self.bounds_by_territory(board)
+    fn bounds(&self, _: &Board) -> Bounds {
+        Bounds::UNSCORED
     }
 
     #[inline(always)]

@@ -3,8 +3,6 @@
 mod packed;
 mod whole;
 
-use std::hash::Hash;
-
 use crate::arena::hash_of;
 use crate::game::Game;
 use crate::knowledge::Bounds;
@@ -14,31 +12,9 @@ use whole::Whole;
 /// Entries in a bucket. When it is full, the one that was cheapest to find makes room.
 const WAYS: usize = 8;
 
-/// How to find a state in the table.
-#[derive(Clone, Copy)]
-pub(super) enum Place {
-    /// The game's lossless key.
-    Key(u64),
-    Hash(u64),
-}
-
-impl Place {
-    #[inline(always)]
-    pub fn of<G: Game>(game: &G, state: &G::State) -> Self {
-        match game.key(state) {
-            Some(key) => Self::Key(key),
-            None => Self::Hash(hash_of(state)),
-        }
-    }
-
-    #[inline(always)]
-    pub fn hash(self) -> u64 {
-        match self {
-            Self::Key(key) => hash_of(&key),
-            Self::Hash(hash) => hash,
-        }
-    }
-}
+/// How to find a state in the table: its key if the game gives one, and otherwise its hash.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Place(u64);
 
 /// What one thread has added. Counting apart keeps the threads off a shared cache line.
 #[derive(Clone, Copy, Default)]
@@ -50,45 +26,62 @@ pub(super) struct Usage {
 }
 
 /// Eight bytes an entry for what fits, and whole states for the rest.
-pub(super) struct Table<State> {
+pub(super) struct Table<'g, G: Game> {
+    game: &'g G,
     packed: Packed,
-    whole: Whole<State>,
+    whole: Whole<G::State>,
     usage: Usage,
 }
 
-impl<State: Eq + Hash> Table<State> {
-    pub fn new() -> Self {
-        Self { packed: Packed::new(1), whole: Whole::new(1), usage: Usage::default() }
+impl<'g, G: Game> Table<'g, G> {
+    pub fn new(game: &'g G) -> Self {
+        Self { game, packed: Packed::new(1), whole: Whole::new(1), usage: Usage::default() }
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, place: Place) {
-        match place {
-            Place::Key(key) => self.packed.prefetch(key),
-            Place::Hash(hash) => self.whole.prefetch(hash),
-        }
+    pub fn locate(&self, state: &G::State) -> Place {
+        Place(self.game.key(state).unwrap_or_else(|| hash_of(state)))
     }
 
     #[inline(always)]
-    pub fn get(&self, place: Place, state: &State) -> Bounds {
-        match place {
-            Place::Key(key) if self.usage.whole == 0 => self.packed.get(key),
-            Place::Key(key) => self.packed.get(key).and(self.whole.get(place.hash(), state)),
-            Place::Hash(hash) => self.whole.get(hash, state),
+    pub fn prefetch(&self, Place(word): Place, state: &G::State) {
+        if self.has_key(state) { self.packed.prefetch(word) } else { self.whole.prefetch(word) }
+    }
+
+    /// Most games always answer alike, and then this costs nothing.
+    #[inline(always)]
+    fn has_key(&self, state: &G::State) -> bool {
+        self.game.key(state).is_some()
+    }
+
+    #[inline(always)]
+    pub fn get(&self, Place(word): Place, state: &G::State) -> Bounds {
+        match self.has_key(state) {
+            true if self.usage.whole == 0 => self.packed.get(word),
+            true => self.packed.get(word).and(self.whole.get(hash_of(&word), state)),
+            false => self.whole.get(word, state),
         }
     }
 
     /// Adds to what is known about a state. `work` is the logarithm of what it cost to find.
     #[inline(always)]
-    pub fn put(&self, place: Place, state: State, bounds: Bounds, work: u8, usage: &mut Usage) {
-        if let Place::Key(key) = place {
-            if let Some(took_free_slot) = self.packed.put(key, bounds, work) {
+    pub fn put(
+        &self,
+        Place(mut word): Place,
+        state: G::State,
+        bounds: Bounds,
+        work: u8,
+        usage: &mut Usage,
+    ) {
+        if self.has_key(&state) {
+            if let Some(took_free_slot) = self.packed.put(word, bounds, work) {
                 usage.packed += usize::from(took_free_slot);
                 return;
             }
-            usage.refused_key = usage.refused_key.max(key);
+            usage.refused_key = usage.refused_key.max(word);
+            word = hash_of(&word);
         }
-        usage.whole += usize::from(self.whole.put(place.hash(), state, bounds, work));
+        usage.whole += usize::from(self.whole.put(word, state, bounds, work));
     }
 
     pub fn record(&mut self, added: Usage) {
@@ -103,7 +96,7 @@ impl<State: Eq + Hash> Table<State> {
 
     pub fn memory(&self, heap_per_state: usize) -> usize {
         Packed::memory(self.packed.buckets())
-            + Whole::<State>::memory(self.whole.buckets(), heap_per_state)
+            + Whole::<G::State>::memory(self.whole.buckets(), heap_per_state)
     }
 
     /// Grows what is crowded, or shrinks, to sizes that `fits` accepts.
@@ -121,7 +114,7 @@ impl<State: Eq + Hash> Table<State> {
         }
 
         let (held, buckets) = (self.memory(heap_per_state), self.whole.buckets());
-        let fits = |size| fits(held + Whole::<State>::memory(size, heap_per_state));
+        let fits = |size| fits(held + Whole::<G::State>::memory(size, heap_per_state));
         if let Some(size) = growth(buckets, buckets_for(self.usage.whole, buckets), fits) {
             self.whole.grow(size);
         }
@@ -130,7 +123,7 @@ impl<State: Eq + Hash> Table<State> {
     /// Empties the larger part and halves it. False if there is nothing left to give.
     pub fn give_way(&mut self) -> bool {
         let (packed, whole) = (self.packed.buckets(), self.whole.buckets());
-        if whole > 1 && Whole::<State>::memory(whole, 0) * 2 > Packed::memory(packed) {
+        if whole > 1 && Whole::<G::State>::memory(whole, 0) * 2 > Packed::memory(packed) {
             self.whole = Whole::new(1);
             (self.whole, self.usage.whole) = (Whole::new(whole / 2), 0);
         } else if packed > 1 {
