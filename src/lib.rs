@@ -43,3 +43,10 @@ pub use store::{SavedSolution, SavedTablebase};
 pub use strategy::{Sheet, Strategy};
 pub use tablebase::Tablebase;
 pub use value::{Outcome, Player, Value};
+
+/// Runs the code in the manual as tests.
+#[cfg(all(doctest, feature = "games"))]
+#[doc = include_str!("../docs/modelling.md")]
+#[doc = include_str!("../docs/solvers.md")]
+#[doc = include_str!("../docs/strategies.md")]
+struct Manual;

@@ -1,7 +1,15 @@
 //! The transposition table: proven bounds, by state, shared between threads.
 
 mod packed;
+#[cfg(test)]
+mod tests;
 mod whole;
+
+// Unit tests run the tables under loom, which tries every interleaving of their threads.
+#[cfg(test)]
+use loom::sync;
+#[cfg(not(test))]
+use std::sync;
 
 use crate::arena::hash_of;
 use crate::game::Game;

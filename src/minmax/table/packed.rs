@@ -4,9 +4,8 @@
 //! and entry together give back the whole key, so two keys are never confused. An entry is read
 //! and written as one word: a race can lose a result, but never mix two.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
 use super::WAYS;
+use super::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use crate::knowledge::{Bounds, INFINITE};
 use crate::memory;
 use crate::platform::prefetch;

@@ -1,9 +1,10 @@
 //! A table of whole states, with a lock on each bucket.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::PoisonError;
 
 use super::WAYS;
+use super::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use super::sync::{Mutex, MutexGuard};
 use crate::knowledge::Bounds;
 use crate::memory;
 use crate::platform::prefetch;

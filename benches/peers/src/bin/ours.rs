@@ -1,0 +1,75 @@
+//! Our side of the races that go through the library.
+
+use attractor::games::{Dominoes, Kalah, Quixo};
+use attractor::{
+    Budget, Game, GraphGame, Lookahead, Minmax, Outcome, Plain, Player, SavedTablebase, Solver,
+    Verdict, Viewpoint, solve_from,
+};
+use peers::{positions, random_arena, report, with_game};
+use petgraph::graph::{DiGraph, NodeIndex};
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let words: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let one_thread = Budget::new().threads(1);
+    match words[..] {
+        ["solve", ref name @ ..] => with_game!(name, game => report(|| {
+            solve_from(&Plain(game), [game.start()], &one_thread).and_then(|it| it.value(&game.start())).unwrap()
+        })),
+        ["minmax", ref name @ ..] => with_game!(name, game => report(|| {
+            Minmax::with_budget(&Plain(game), &one_thread).value(&game.start()).unwrap()
+        })),
+        ["winners", count, plies, ref name @ ..] => with_game!(name, game => {
+            let (plain, states) = (Plain(game), positions(game, &[count, plies]));
+            report(|| {
+                let minmax = Minmax::with_budget(&plain, &one_thread.clone().memory(84 << 20));
+                states.iter().map(|state| minmax.value(state).unwrap().score() * game.player(state).sign()).collect::<Vec<_>>()
+            })
+        }),
+        ["kalah-score", pits, seeds] => {
+            let game = Kalah::new(pits.parse().unwrap(), seeds.parse().unwrap()).unwrap();
+            report(|| Minmax::with_budget(&game, &one_thread).score(&game.start()).unwrap());
+        }
+        ["lookahead", heuristic, depth, count, plies] => {
+            let game = Dominoes::new(8, 8).unwrap();
+            let judge = |board: &_| {
+                if heuristic == "mobility" { game.mobility(board) } else { game.safe_moves(board) }
+            };
+            let lookahead = Lookahead::new(&game, Viewpoint::Mover, judge)
+                .with_budget(&one_thread.memory(84 << 20));
+            let estimate =
+                |board| match lookahead.to_depth(board, depth.parse().unwrap()).unwrap().verdict {
+                    Verdict::Estimate(estimate) => estimate * game.player(board).sign(),
+                    proven => panic!("{proven}"),
+                };
+            let boards = positions(&game, &[count, plies]);
+            report(|| boards.iter().map(estimate).collect::<Vec<_>>());
+        }
+        ["graph"] => {
+            let arena = random_arena();
+            let mut graph = DiGraph::<_, ()>::new();
+            for (owner, nexts) in &arena {
+                graph.add_node((*owner, nexts.is_empty().then_some(Outcome::win(Player::One))));
+            }
+            for (source, (_, nexts)) in (0..).zip(&arena) {
+                nexts.iter().for_each(|&next| _ = graph.add_edge(NodeIndex::new(source), next.into(), ()));
+            }
+            let game = GraphGame::new(
+                &graph,
+                NodeIndex::new(0),
+                |node| graph[node].0,
+                |node| graph[node].1,
+            );
+            report(|| game.solve(&one_thread).unwrap().positions());
+        }
+        ["open", path] => {
+            let game = Quixo::new(4).unwrap();
+            report(|| {
+                SavedTablebase::open(&game, path, "Quixo 4x4", &one_thread)
+                    .and_then(|it| it.value(&game.start()))
+                    .unwrap()
+            });
+        }
+        _ => panic!("there is no job {words:?}"),
+    }
+}

@@ -1,0 +1,167 @@
+//! The races for the value of every position.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use attractor::Player;
+
+use crate::run::{Run, fastest, print_checked_row, print_row, run};
+use crate::{PATIENCE, Race, absolute};
+
+impl Race {
+    pub fn memo(&self) {
+        for game in [
+            "matchsticks 21",
+            "dominoes 4 4",
+            "tic_tac_toe",
+            "kalah 3 3",
+            "nim 6",
+            "dominoes 5 5",
+            "nim 8",
+            "connect_four 5 4",
+            "kalah 4 3",
+            "matchsticks 10000000",
+        ] {
+            let memo = self.rival(&format!("memo {game}"), "", PATIENCE);
+            for solver in ["solve", "minmax"] {
+                print_checked_row(
+                    &format!("no hooks: {solver} {game}"),
+                    "memo",
+                    &memo,
+                    &self.ours(&format!("{solver} {game}")),
+                );
+            }
+        }
+    }
+
+    pub fn word_game(&self) {
+        let Some(script) = &self.word_baseline else { return };
+        let words = absolute(&self.words).display().to_string();
+        let python = run(
+            &self.scratch,
+            Path::new("python3"),
+            &format!("{} {words}", absolute(script).display()),
+            "",
+            PATIENCE,
+        );
+        print_row(
+            "word list to winning letters",
+            "Python trie",
+            &python,
+            &self.example(&format!("word_game {words} --json"), ""),
+        );
+        print_row(
+            "word list to all its sheets",
+            "Python trie",
+            &python,
+            &self.example(&format!("word_game {words}"), ""),
+        );
+    }
+
+    pub fn listing(&self) {
+        for (columns, rows) in [(4, 6), (5, 5), (6, 4)] {
+            for threads in [1, 2] {
+                let peer =
+                    self.rival(&format!("stateright {threads} {columns} {rows}"), "", PATIENCE);
+                let ours = self.example(&format!("connect_four --size {columns}x{rows} --solver attractor --no-symmetry --threads {threads}"), "");
+                assert!(ours.output.ends_with(&format!(" {}\n", peer.output)));
+                let bytes = ours.peak_bytes / peer.output.parse::<f64>().unwrap();
+                let work = format!(
+                    "Connect Four {columns}x{rows}, all positions, threads: {threads} ({bytes:.1} bytes each)"
+                );
+                print_row(&work, "stateright", &peer, &ours);
+            }
+        }
+    }
+
+    /// Both sides also write their file.
+    pub fn quixo(&self) {
+        for threads in [1, 2] {
+            let tablebase = self.example(
+                &format!("quixo 4 --solver tablebase --save quixo --threads {threads}"),
+                "",
+            );
+            if let Some(gamesman) = &self.gamesman {
+                let job = format!(
+                    "OMP_NUM_THREADS={threads} {} solve quixo 1 --force --data-path=gamesman",
+                    absolute(gamesman).display()
+                );
+                let peer = run(&self.scratch, Path::new("env"), &job, "", PATIENCE);
+                print_row(
+                    &format!("Quixo 4x4 by tablebase, threads: {threads}"),
+                    "GamesmanOne",
+                    &peer,
+                    &tablebase,
+                );
+                let plain =
+                    self.example(&format!("quixo 4 --solver attractor --threads {threads}"), "");
+                print_row(
+                    &format!("Quixo 4x4 by attractor, threads: {threads}"),
+                    "GamesmanOne",
+                    &peer,
+                    &plain,
+                );
+            }
+        }
+        let solving = self.example("quixo 4 --solver tablebase --json", "");
+        print_row(
+            "Quixo 4x4, open the file and ask",
+            "solving it again",
+            &solving,
+            &self.ours("open quixo"),
+        );
+    }
+
+    pub fn graph(&self) {
+        let Some(oink) = &self.oink else { return };
+        // As a parity game: a target loops on itself with an even priority.
+        let arena = peers::random_arena();
+        let mut text = format!("parity {};\n", arena.len() - 1);
+        for (vertex, (owner, nexts)) in arena.iter().enumerate() {
+            let list = nexts
+                .iter()
+                .map(u32::to_string)
+                .reduce(|list, next| list + "," + &next)
+                .unwrap_or(vertex.to_string());
+            writeln!(
+                text,
+                "{vertex} {} {} {list};",
+                u8::from(!nexts.is_empty()),
+                u8::from(*owner == Player::Two)
+            )
+            .unwrap();
+        }
+        std::fs::write(self.scratch.join("arena.pg"), text).unwrap();
+        let without_parsing = |options| {
+            let run = self.program(oink, &format!("{options} arena.pg"), "");
+            let stamp = |event| {
+                let line = run.output.lines().find(|line| line.contains(event)).unwrap();
+                line[1..line.find(']').unwrap()].trim().parse::<f64>().unwrap()
+            };
+            Run { seconds: stamp("total solving time") - stamp("parity game with"), ..run }
+        };
+        print_row(
+            "a random graph of 2 M vertices and 8 M edges",
+            "Oink",
+            &fastest(["", "--fpj --no-wcwc"].map(without_parsing)),
+            &self.ours("graph"),
+        );
+    }
+
+    /// The peak is that of the largest process.
+    pub fn cluster(&self) {
+        let alone = self
+            .example("connect_four --size 5x5 --solver attractor --no-symmetry --threads 2", "");
+        for processes in [1, 2, 4] {
+            let cluster =
+                self.example(&format!("cluster --size 5x5 --no-symmetry --local {processes}"), "");
+            let bytes = cluster.output.lines().last().unwrap().to_lowercase();
+            print_row(
+                &format!("Connect Four 5x5, processes: {processes} ({bytes})"),
+                "`solve`, 2 threads",
+                &alone,
+                &cluster,
+            );
+        }
+    }
+}

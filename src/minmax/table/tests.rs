@@ -1,0 +1,117 @@
+//! Whatever the threads do, a table gives back only what was stored for that very state.
+
+use loom::sync::Arc;
+use loom::thread;
+
+use super::WAYS;
+use super::packed::Packed;
+use super::whole::Whole;
+use crate::knowledge::{Bounds, INFINITE};
+use crate::value::{Player, Value};
+
+fn truth(key: u64) -> Value {
+    Value::win(if key.is_multiple_of(2) { Player::One } else { Player::Two }, key as u32 % 100)
+}
+
+fn at_least(value: Value) -> Bounds {
+    Bounds { lower: value, ..Bounds::UNKNOWN }
+}
+
+fn at_most(value: Value) -> Bounds {
+    Bounds { upper: value, ..Bounds::UNKNOWN }
+}
+
+/// Two threads write the same key and evict from one bucket, while one of them reads.
+fn race<Table: 'static>(
+    new: fn() -> Table,
+    put: fn(&Table, u64, Bounds),
+    get: fn(&Table, u64) -> Bounds,
+) {
+    let mut model = loom::model::Builder::new();
+    (model.preemption_bound, model.max_branches) = (Some(2), 10_000);
+    model.check(move || {
+        let table = Arc::new(new());
+        (10..9 + WAYS as u64).for_each(|key| put(&table, key, Bounds::exactly(truth(key))));
+        let shared = Arc::clone(&table);
+        let other = thread::spawn(move || {
+            put(&shared, 1, at_least(truth(1)));
+            put(&shared, 2, Bounds::exactly(truth(2)));
+        });
+        put(&table, 1, at_most(truth(1)));
+        assert!(get(&table, 2).contains(truth(2)));
+        other.join().unwrap();
+        assert!([1, 2, 10].into_iter().all(|key| get(&table, key).contains(truth(key))));
+        assert_eq!(get(&table, 3), Bounds::UNKNOWN);
+    });
+}
+
+#[test]
+fn racing_packed_entries_never_mix() {
+    race(
+        || Packed::new(1),
+        |table, key, bounds| assert!(table.put(key, bounds, 0).is_some()),
+        Packed::get,
+    );
+}
+
+#[test]
+fn racing_whole_entries_never_mix() {
+    race(
+        || Whole::new(1),
+        |table, key, bounds| _ = table.put(7, key, bounds, 0),
+        |table, key| table.get(7, &key),
+    );
+}
+
+/// Loom's types work only inside a model, even on one thread.
+fn alone(test: fn()) {
+    let mut model = loom::model::Builder::new();
+    model.max_branches = 1_000_000;
+    model.check(test);
+}
+
+#[test]
+fn a_packed_entry_is_exact_or_refused() {
+    alone(|| {
+        let short = (0..=125).flat_map(|plies| [Value::new(1, plies), Value::new(-1, plies)]);
+        for value in short.chain([Value::DRAW, Value::worst_of(1), Value::best_of(-1)]) {
+            let table = Packed::new(1);
+            table.put(5, at_least(value), 0);
+            table.put(5, at_most(value), 0);
+            assert_eq!(table.get(5), Bounds::exactly(value));
+        }
+        let table = Packed::new(2);
+        for value in
+            [Value::new(1, 126), Value::new(-1, 300), Value::new(2, 0), Value::new(i32::MIN, 0)]
+        {
+            assert_eq!(
+                (table.put(5, at_least(value), 0), table.put(5, at_most(value), 0)),
+                (None, None)
+            );
+        }
+        assert_eq!(table.put(1 << 45, at_most(Value::DRAW), 0), None);
+        assert_eq!(table.put((1 << 45) - 1, at_most(Value::DRAW), 0), Some(true));
+        assert_eq!((Packed::buckets_for((1 << 45) - 1), table.get(u64::MAX).upper), (2, INFINITE));
+    });
+}
+
+#[test]
+fn the_cheapest_entry_is_evicted_and_growing_loses_none() {
+    alone(|| {
+        let (mut packed, mut whole) = (Packed::new(1), Whole::new(1));
+        let keys = (0..=WAYS as u64).map(|n| n * 0x1234_5677);
+        let is_cheap = |key| key == 3 * 0x1234_5677;
+        for key in keys.clone() {
+            let work = if is_cheap(key) { 1 } else { 9 };
+            packed.put(key, Bounds::exactly(truth(key)), work);
+            whole.put(key, key, Bounds::exactly(truth(key)), work);
+        }
+        assert_eq!(packed.grow(4), WAYS);
+        whole.grow(4);
+        for key in keys {
+            let expected =
+                if is_cheap(key) { Bounds::UNKNOWN } else { Bounds::exactly(truth(key)) };
+            assert_eq!((packed.get(key), whole.get(key, &key)), (expected, expected));
+        }
+    });
+}
