@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use crate::platform;
+use crate::platform::{self, HUGE_PAGE};
 
 /// The bytes that this process could still take.
 pub(crate) fn available() -> usize {
@@ -74,7 +74,12 @@ pub(crate) fn reserve<T>(array: &mut Vec<T>, extra: usize) {
     fn grow<T>(array: &mut Vec<T>, extra: usize) {
         let is_large = size_of_val(array.as_slice()) >= 32 << 20;
         let step = if is_large { array.len() / 4 } else { array.len().max(32) };
-        array.reserve_exact(extra.max(step));
+        let mut capacity = array.len() + extra.max(step);
+        if capacity * size_of::<T>() >= HUGE_PAGE {
+            // Linux keeps huge pages aligned only in a mapping that is a whole number of them.
+            capacity = ((capacity * size_of::<T>() + 1024).next_multiple_of(HUGE_PAGE) - 1024) / size_of::<T>();
+        }
+        array.reserve_exact(capacity - array.len());
         platform::prefer_huge_pages(array);
     }
     if array.capacity() - array.len() < extra {

@@ -2,6 +2,8 @@
 
 #![allow(unsafe_code)]
 
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
+
 /// Starts loading `item` into the cache.
 #[inline(always)]
 pub(crate) fn prefetch<T>(item: &T) {
@@ -51,7 +53,7 @@ pub(crate) fn with_best_instructions<T>(work: impl FnOnce() -> T) -> T {
 /// Asks the kernel to back a large array with huge pages, which spares random reads a page walk.
 pub(crate) fn prefer_huge_pages<T>(array: &Vec<T>) {
     let bytes = array.capacity() * size_of::<T>();
-    if bytes >= 2 << 20 {
+    if bytes >= HUGE_PAGE {
         // Whole pages: advising part of a mapping splits it, and then `realloc` has to copy.
         #[cfg(target_os = "linux")]
         // SAFETY: the advice changes no contents, and names only pages that hold the array.

@@ -17,6 +17,8 @@ const PARALLEL_FROM: usize = 1 << 13;
 /// on several enough to be worth handing out.
 const SERIAL_MOVES: usize = 256;
 const PARALLEL_MOVES: usize = 8192;
+/// Fewer positions than this stay in the cache, where a plain lookup is quickest.
+const CACHED_POSITIONS: usize = 1 << 16;
 const BATCHES_PER_THREAD: usize = 4;
 /// A batch that reaches this size ends early, because the budget does not see it.
 const MAX_BATCH_BYTES: usize = 4 << 20;
@@ -51,11 +53,15 @@ pub(crate) fn explore<G: Game>(
         let used = if threads == 1 { 1 } else { work.len().min(threads * BATCHES_PER_THREAD) };
         if used == 1 {
             batches[0].expand(game, work.next().unwrap_or_default(), &settled, &graph.states)?;
+            if found >= CACHED_POSITIONS {
+                batches[0].look_up(&graph.states);
+            }
         } else {
             batches.resize_with(used.max(batches.len()), Batch::new);
             let work = batches.iter_mut().zip(work).take(used).collect();
             let results = meter.budget.map(work, |(batch, positions)| {
                 batch.expand(game, positions, &settled, &graph.states)?;
+                batch.merge_repeats();
                 batch.look_up(&graph.states);
                 Ok(())
             });
@@ -81,6 +87,8 @@ struct Batch<State> {
     /// Where each move leads, except for those in `pending`.
     targets: Vec<u32>,
     pending: Vec<Pending<State>>,
+    /// Moves that lead where an earlier one does, each with that one.
+    repeats: Vec<(u32, u32)>,
 }
 
 /// A move to a state whose number is not known yet.
@@ -92,7 +100,7 @@ struct Pending<State> {
 
 impl<State: Eq + std::hash::Hash + std::fmt::Debug> Batch<State> {
     fn new() -> Self {
-        Self { roles: Vec::new(), targets: Vec::new(), pending: Vec::new() }
+        Self { roles: Vec::new(), targets: Vec::new(), pending: Vec::new(), repeats: Vec::new() }
     }
 
     /// Asks the rules about `positions`, or about as many of them as fit.
@@ -105,6 +113,7 @@ impl<State: Eq + std::hash::Hash + std::fmt::Debug> Batch<State> {
     ) -> Result<()> {
         self.roles.clear();
         self.pending.clear();
+        self.repeats.clear();
         with_best_instructions(
             #[inline(always)]
             || {
@@ -141,22 +150,39 @@ impl<State: Eq + std::hash::Hash + std::fmt::Debug> Batch<State> {
         )
     }
 
-    /// Numbers the moves to known states, which needs no write access and so can run in parallel.
+    /// Numbers most of the moves to known states, with no write access and so in parallel. Each
+    /// lookup is two dependent reads, so all the first ones go before all the second.
     fn look_up(&mut self, known: &States<State>) {
+        for (index, pending) in self.pending.iter().enumerate() {
+            self.pending.get(index + LOOKAHEAD).inspect(|ahead| known.prefetch(ahead.hash));
+            self.targets[pending.edge] = known.guess(pending.hash);
+        }
         let mut unknown = 0;
         for index in 0..self.pending.len() {
-            if let Some(ahead) = self.pending.get(index + LOOKAHEAD) {
-                known.prefetch(ahead.hash);
-            }
-            let Pending { edge, hash, state } = &self.pending[index];
-            if let Ok(number) = known.find(*hash, state) {
-                self.targets[*edge] = number;
-            } else {
-                self.pending.swap(unknown, index);
-                unknown += 1;
-            }
+            let Pending { edge, state, .. } = &self.pending[index];
+            let is_unknown = known.as_slice()[self.targets[*edge] as usize] != *state;
+            self.pending.swap(unknown, index);
+            unknown += usize::from(is_unknown);
         }
         self.pending.truncate(unknown);
+    }
+
+    /// Sets aside moves to a state that an earlier one of the batch leads to. Transpositions lie
+    /// close together, so this takes most of them off the one thread that commits.
+    fn merge_repeats(&mut self) {
+        let (mut latest, mut kept) = ([0u32; 1 << 13], 0);
+        self.repeats.resize(self.pending.len(), (0, 0));
+        for index in 0..self.pending.len() {
+            let slot = &mut latest[(self.pending[index].hash >> 40) as usize % (1 << 13)];
+            let (earlier, this) = (&self.pending[*slot as usize], &self.pending[index]);
+            let is_repeat = (index > 0) & (earlier.hash == this.hash) & (earlier.state == this.state);
+            self.repeats[index - kept] = (this.edge as u32, earlier.edge as u32);
+            *slot = std::hint::select_unpredictable(is_repeat, *slot, kept as u32);
+            self.pending.swap(kept, index);
+            kept += usize::from(!is_repeat);
+        }
+        self.repeats.truncate(self.pending.len() - kept);
+        self.pending.truncate(kept);
     }
 
     /// Numbers the remaining moves, and appends the batch to the graph.
@@ -168,6 +194,9 @@ impl<State: Eq + std::hash::Hash + std::fmt::Debug> Batch<State> {
                 graph.states.prefetch(ahead.hash);
             }
             self.targets[edge] = graph.states.add_hashed(hash, state);
+        }
+        for &(edge, earlier) in &self.repeats {
+            self.targets[edge as usize] = self.targets[earlier as usize];
         }
         graph.moves.extend(self.roles.iter().map(|&(_, moves)| moves), &self.targets);
         self.roles.iter().for_each(|&(role, _)| graph.ledger.push(role));

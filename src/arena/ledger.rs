@@ -30,6 +30,8 @@ pub(crate) struct Ledger {
     palette: Vec<Value>,
     /// The codes handed out by `code_of`.
     codes: HashMap<Value, Code>,
+    /// The last of them for a loss, a draw and a win.
+    recent: [(Value, Code); 3],
 }
 
 #[derive(Debug)]
@@ -57,7 +59,7 @@ impl Ledger {
         Self {
             cells,
             palette: vec![Value::DRAW; FIRST_SETTLED as usize],
-            codes: HashMap::default(),
+            codes: HashMap::default(), recent: [(Value::DRAW, 0); 3],
         }
     }
 
@@ -127,12 +129,19 @@ impl Ledger {
     pub fn code_of(&mut self, role: Role) -> Code {
         match role {
             Role::Open(mover) => mover as Code,
-            Role::Settled(value) => self.codes.get(&value).copied().unwrap_or_else(|| {
-                let code = self.new_code(value);
-                self.codes.insert(value, code);
-                code
-            }),
+            Role::Settled(value) => {
+                // Most games have only a few kinds of final, and this spares them the hashing.
+                let recent = &self.recent[(value.0.signum() + 1) as usize];
+                if recent.1 >= FIRST_SETTLED && recent.0 == value { recent.1 } else { self.look_up(value) }
+            }
         }
+    }
+
+    fn look_up(&mut self, value: Value) -> Code {
+        let code = self.codes.get(&value).copied().unwrap_or_else(|| self.new_code(value));
+        self.codes.insert(value, code);
+        self.recent[(value.0.signum() + 1) as usize] = (value, code);
+        code
     }
 
     /// A fresh code for `value`: cheaper than `code_of` for a value that comes up only once.

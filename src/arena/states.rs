@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, Hash};
 
 use foldhash::fast::FixedState;
+use wide::u8x16;
 
 use crate::memory;
 use crate::platform::prefetch;
@@ -11,7 +12,7 @@ const SLOTS: usize = 12;
 /// The index doubles when its buckets hold this many states on average.
 const FULL_AT: usize = 9;
 /// How far ahead of a lookup its bucket is prefetched.
-pub(crate) const LOOKAHEAD: usize = 24;
+pub(crate) const LOOKAHEAD: usize = 48;
 
 #[inline(always)]
 pub(crate) fn hash_of(item: &impl Hash) -> u64 {
@@ -32,42 +33,43 @@ pub(crate) struct States<State> {
 #[derive(Clone, Debug, Default)]
 #[repr(align(64))]
 struct Bucket {
-    /// Seven bits of each state's hash with the top bit set, newest in the lowest byte.
-    tags: u128,
-    /// Oldest first.
+    /// A byte of each state's hash, never zero. Sixteen, so that one instruction compares them all.
+    tags: [u8; 16],
     numbers: [u32; SLOTS],
 }
 
 impl Bucket {
-    const EACH_BYTE: u128 = u128::MAX / 0xff;
-
     #[inline(always)]
     fn tag(hash: u64) -> u8 {
-        (hash >> 57) as u8 | 0x80
+        ((hash >> 56) as u8).max(1)
+    }
+
+    /// A bit for each slot that has this tag.
+    #[inline(always)]
+    fn slots_with(&self, tag: u8) -> u16 {
+        u8x16::from(self.tags).simd_eq(u8x16::splat(tag)).to_bitmask() as u16
     }
 
     #[inline(always)]
     fn len(&self) -> usize {
-        16 - self.tags.leading_zeros() as usize / 8
+        self.slots_with(0).trailing_zeros() as usize
     }
 
-    /// The numbers whose tag matches `hash`, and rarely another.
+    /// The numbers whose tag matches `hash`.
     #[inline(always)]
     fn matches(&self, hash: u64) -> impl Iterator<Item = u32> {
-        let difference = self.tags ^ (Self::EACH_BYTE * u128::from(Self::tag(hash)));
-        let mut zeros =
-            difference.wrapping_sub(Self::EACH_BYTE) & !difference & (Self::EACH_BYTE << 7);
+        let mut slots = self.slots_with(Self::tag(hash));
         std::iter::from_fn(move || {
-            let age = (zeros != 0).then(|| zeros.trailing_zeros() as usize / 8)?;
-            zeros &= zeros - 1;
-            Some(self.numbers[self.len() - 1 - age])
+            let number = *self.numbers.get(slots.trailing_zeros() as usize)?;
+            slots &= slots - 1;
+            Some(number)
         })
     }
 
     #[inline(always)]
     fn push(&mut self, hash: u64, number: u32) {
-        self.numbers[self.len()] = number;
-        self.tags = self.tags << 8 | u128::from(Self::tag(hash));
+        let slot = self.len();
+        (self.tags[slot], self.numbers[slot]) = (Self::tag(hash), number);
     }
 }
 
@@ -99,6 +101,17 @@ impl<State: Eq + Hash> States<State> {
         prefetch(&self.buckets[hash as usize & (self.buckets.len() - 1)]);
     }
 
+    /// The number that a state with this hash most likely has, if it is known. It takes no branch,
+    /// and starts to fetch the state of that number.
+    #[inline(always)]
+    pub fn guess(&self, hash: u64) -> u32 {
+        let bucket = &self.buckets[hash as usize & (self.buckets.len() - 1)];
+        let slot = bucket.slots_with(Bucket::tag(hash)).trailing_zeros() as usize;
+        let number = std::hint::select_unpredictable(slot < SLOTS, bucket.numbers[slot.min(SLOTS - 1)], 0);
+        prefetch(&self.states[number as usize]);
+        number
+    }
+
     #[inline]
     pub fn number_of(&self, state: &State) -> Option<u32> {
         self.find(hash_of(state), state).ok()
@@ -106,7 +119,7 @@ impl<State: Eq + Hash> States<State> {
 
     /// The state's number, or else the bucket where it belongs.
     #[inline(always)]
-    pub fn find(&self, hash: u64, state: &State) -> Result<u32, usize> {
+    fn find(&self, hash: u64, state: &State) -> Result<u32, usize> {
         let mut index = hash as usize;
         loop {
             index &= self.buckets.len() - 1;

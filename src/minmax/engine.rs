@@ -1,7 +1,7 @@
 //! Running a search within its budget: between bursts, the table is resized, loops are handed to
 //! the attractor, and threads join in.
 
-use super::loops::{Loops, repeated};
+use super::loops::{Loops, is_narrow, repeated};
 use super::search::{Search, Shared};
 use super::table::Table;
 use super::teamwork::{Claims, run_shift};
@@ -17,8 +17,6 @@ use crate::value::Value;
 const FIRST_ALARM: usize = 64;
 /// A game with a path of this length is long.
 const LONG_FROM: usize = 256;
-/// A table of this many bytes no longer fits a core's own cache.
-const SCRATCH_FROM: usize = 2 << 20;
 /// Threads join a search that has expanded this many positions alone.
 const TEAM_FROM: u64 = 1 << 14;
 /// Roughly the most that a team expands between two checks of the budget.
@@ -35,6 +33,7 @@ pub(super) struct Engine<'g, G: Game> {
     expanded_before_question: u64,
     heap_per_state: usize,
     is_long: bool,
+    is_wide: bool,
 }
 
 impl<'g, G: Game> Engine<'g, G> {
@@ -52,6 +51,7 @@ impl<'g, G: Game> Engine<'g, G> {
             expanded_before_question: 0,
             heap_per_state: 0,
             is_long: false,
+            is_wide: false,
         }
     }
 
@@ -149,7 +149,7 @@ impl<'g, G: Game> Engine<'g, G> {
     /// Gives the table what memory the stacks and the loops leave, and checks the budget.
     fn keep_within(&mut self, meter: &Meter) -> Result<()> {
         for search in &mut self.searches {
-            search.scratch.adapt(self.shared.table.memory(0) >= SCRATCH_FROM);
+            search.scratch.adapt(self.shared.table.is_large());
             self.shared.table.record(std::mem::take(&mut search.usage));
             // Quick to rise and slow to fall, so that it errs on the safe side.
             let heap = search.latest_state().map_or(0, heap_of);
@@ -172,13 +172,24 @@ impl<'g, G: Game> Engine<'g, G> {
         if depth < search.alarm {
             return Ok(());
         }
-        let Some(state) = repeated(search.path(floor), depth - floor).cloned() else {
+        let mut unsolved = repeated(search.path(floor), depth - floor).cloned();
+        let is_optional = unsolved.is_none();
+        let root = search.path(0).next().filter(|_| is_optional && !self.is_wide).cloned();
+        if let Some(root) = root {
+            // A search has nothing to prune in a long and narrow game, and its stack is costly.
+            self.is_wide = !is_narrow(self.shared.game, &root);
+            unsolved = (!self.is_wide).then_some(root);
+        }
+        let Some(state) = unsolved else {
             Error::ensure_at_most(depth + 1, Value::MAX_PLIES as usize, "plies")?;
             self.is_long |= depth >= LONG_FROM;
             search.alarm = (floor + (depth - floor) * 4).min(Value::MAX_PLIES as usize);
             return Ok(());
         };
-        self.hand_over(&state, allowance, meter)?;
+        match self.hand_over(&state, allowance, meter) {
+            Err(Error::Stopped { limit: Limit::Memory, .. }) if is_optional => self.is_wide = true,
+            result => result?,
+        }
         let (search, Shared { loops, claims, .. }) = (&mut self.searches[thread], &self.shared);
         let floor =
             depth - search.path(0).rev().take_while(|state| loops.value(state).is_some()).count();

@@ -151,7 +151,7 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuri
                 Value::MAX_PLIES
             )));
         }
-        let leaf = move |state: &G::State| {
+        let leaf = std::convert::identity(#[inline(always)] move |state: &G::State| {
             let favoured = match self.viewpoint {
                 Viewpoint::Player(player) => player,
                 Viewpoint::Mover => self.game.player(state),
@@ -159,7 +159,7 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuri
             // Every ply back to the root takes a step toward zero, so the steps are added here.
             let estimate = i64::from((self.heuristic)(state)) * i64::from(favoured.sign());
             Value(estimate + estimate.signum() * i64::from(depth))
-        };
+        });
         Ok(Horizon { game: self.game, leaf, has_seen_draw: AtomicBool::new(false) })
     }
 

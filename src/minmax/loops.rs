@@ -69,3 +69,24 @@ pub(super) fn repeated<'s, State: Eq + Hash>(
     };
     path.enumerate().find(|&(depth, state)| is_repeated(depth, state)).map(|(_, state)| state)
 }
+
+/// Whether play from `root` stays within a few positions at each distance, as far as a quick look
+/// can tell.
+pub(super) fn is_narrow<G: Game>(game: &G, root: &G::State) -> bool {
+    const PLIES: usize = 32;
+    const POSITIONS: usize = 64 * PLIES;
+    let (mut states, mut expanded) = (States::new(), 0);
+    states.add(root.clone());
+    for _ in 0..PLIES {
+        for position in std::mem::replace(&mut expanded, states.len())..expanded {
+            let state = states.as_slice()[position].clone();
+            if game.outcome(&state).is_none() {
+                game.successors(&state).take(POSITIONS).for_each(|(_, next)| _ = states.add(game.canonical(next)));
+            }
+            if states.len() > POSITIONS {
+                return false;
+            }
+        }
+    }
+    true
+}

@@ -14,12 +14,15 @@ use crate::game::Game;
 use crate::knowledge::{Bounds, Goal};
 use crate::memory;
 use crate::platform::with_best_instructions;
+use std::convert::identity as inlined;
 use crate::solver::{MAX_MOVES, MOVES_OF_A_STATE};
 use crate::value::{POINT, Player, Value};
 
 /// Up to this many children are scanned for the best each time, since a cut-off usually comes
 /// before a sort would pay.
 const SCANNED: usize = 32;
+/// How many more children are listed before one is looked up in main memory.
+const PROBE_LAG: usize = 7;
 /// The rank of a child that another thread was working on.
 const DEFERRED: i64 = i64::MIN;
 
@@ -79,6 +82,8 @@ struct Frame<State> {
     children: usize,
     /// The count of expansions when it began.
     began: u64,
+    /// The best rank among its children, counting those that the table settled.
+    eldest: i64,
     is_claimed: bool,
 }
 
@@ -132,7 +137,7 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
             node: node(),
             tally,
             children: 0,
-            began: u64::MAX,
+            began: u64::MAX, eldest: 0,
             is_claimed: false,
         });
     }
@@ -179,16 +184,13 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         }
         let (child, window) = (&mut self.waiting[best], frame.tally.child_window());
 
-        // The first child was looked up a moment ago. All threads share it, because it usually
-        // makes the others needless.
-        let mut known = Bounds::UNKNOWN;
-        if self.expanded != frame.began {
-            if best_rank != DEFERRED && shared.claims.contains(child.place) {
-                child.rank = DEFERRED;
-                return Ok(());
-            }
-            known = child.look_up(depth + 1, &self.scratch, &shared.table);
+        // All threads share the eldest child, because it usually makes the others needless.
+        if best_rank != frame.eldest && best_rank != DEFERRED && shared.claims.contains(child.place) {
+            child.rank = DEFERRED;
+            return Ok(());
         }
+        let was_just_looked_up = self.expanded == frame.began;
+        let known = if was_just_looked_up { Bounds::UNKNOWN } else { child.look_up(depth + 1, &self.scratch, &shared.table) };
         let child = self.waiting.swap_remove(best);
         if frame.tally.absorb(known) || frame.tally.absorb(known.and(shared.evident(&child.state)))
         {
@@ -209,7 +211,21 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         let Shared { game, table, .. } = shared;
         let (mover, children, depth) =
             (game.player(&node.state), self.waiting.len(), self.path.len());
-        let (mut tally, mut count) = (Tally::new(window.after_move(), mover), 0);
+        let (mut tally, mut count, mut eldest) = (Tally::new(window.after_move(), mover), 0, DEFERRED);
+
+        // One child in the table may spare the search of all. Lookups in main memory trail behind
+        // their prefetches.
+        let (scratch, mut probed, mut kept) = (&self.scratch, children, children);
+        let is_far = !scratch.serves(depth + 1) && table.is_large();
+        let mut probe = inlined(#[inline(always)] |waiting: &mut [Node<State>], tally: &mut Tally, lag: usize| {
+            while probed + lag < waiting.len() && !tally.is_cut_off() {
+                if !tally.absorb(waiting[probed].look_up(depth + 1, scratch, table)) {
+                    waiting.swap(kept, probed);
+                    kept += 1;
+                }
+                probed += 1;
+            }
+        });
         for candidate in game.candidates(&node.state, self.goal) {
             count += 1;
             Error::ensure_at_most(count, MAX_MOVES, MOVES_OF_A_STATE)?;
@@ -231,32 +247,30 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
                 None => self.history.rank(&candidate.action, mover, node.tag),
             };
             let (place, rank) = (table.locate(&state), (i64::from(priority) << 31) - count as i64);
-            if !self.scratch.serves(depth + 1) {
+            if is_far {
                 table.prefetch(place, &state);
             }
+            eldest = eldest.max(rank);
             memory::reserve(&mut self.waiting, 1);
             self.waiting.push(Node { state, place, rank, tag });
+            probe(&mut self.waiting, &mut tally, if is_far { PROBE_LAG } else { 0 });
+            if tally.is_cut_off() {
+                break;
+            }
         }
         if count == 0 {
             return Err(Error::stuck(&node.state));
         }
 
-        // One child in the table may spare the search of all.
-        let mut index = children;
-        while let Some(child) = self.waiting.get(index).filter(|_| !tally.is_cut_off()) {
-            if tally.absorb(child.look_up(depth + 1, &self.scratch, table)) {
-                self.waiting.swap_remove(index);
-            } else {
-                index += 1;
-            }
-        }
-        if index - children > SCANNED && !tally.is_cut_off() {
+        probe(&mut self.waiting, &mut tally, 0);
+        self.waiting.truncate(kept);
+        if kept - children > SCANNED && !tally.is_cut_off() {
             self.waiting[children..].sort_unstable_by_key(|child| child.rank);
         }
         self.expanded += 1;
         self.scratch.count_expansion(depth);
         memory::reserve(&mut self.path, 1);
-        self.path.push(Frame { node, tally, children, began: self.expanded, is_claimed: false });
+        self.path.push(Frame { node, tally, children, began: self.expanded, eldest, is_claimed: false });
         Ok(())
     }
 

@@ -92,6 +92,12 @@ impl<'g, G: Game> Table<'g, G> {
         usage.whole += usize::from(self.whole.put(word, state, bounds, work));
     }
 
+    /// Whether it has outgrown a core's own cache.
+    #[inline(always)]
+    pub fn is_large(&self) -> bool {
+        self.memory(0) >= 2 << 20
+    }
+
     pub fn record(&mut self, added: Usage) {
         self.usage.packed += added.packed;
         self.usage.whole += added.whole;
@@ -144,8 +150,10 @@ impl<'g, G: Game> Table<'g, G> {
 
 /// The size for a table that holds `len` entries in `buckets`.
 fn buckets_for(len: usize, buckets: usize) -> usize {
-    let is_crowded = len * 2 > buckets * WAYS;
-    if is_crowded { (buckets * 4).max(32) } else { buckets }
+    let is_crowded = len * 5 > buckets * WAYS * 3;
+    // While it is small, fewer rebuilds matter more than spare room.
+    let growth = if buckets < 1 << 16 { 4 } else { 2 };
+    if is_crowded { (buckets * growth).max(32) } else { buckets }
 }
 
 /// The largest power of two above `buckets`, up to `wanted`, that fits.
