@@ -77,7 +77,8 @@ pub(crate) fn reserve<T>(array: &mut Vec<T>, extra: usize) {
         let mut capacity = array.len() + extra.max(step);
         if capacity * size_of::<T>() >= HUGE_PAGE {
             // Linux keeps huge pages aligned only in a mapping that is a whole number of them.
-            capacity = ((capacity * size_of::<T>() + 1024).next_multiple_of(HUGE_PAGE) - 1024) / size_of::<T>();
+            capacity = ((capacity * size_of::<T>() + 1024).next_multiple_of(HUGE_PAGE) - 1024)
+                / size_of::<T>();
         }
         array.reserve_exact(capacity - array.len());
         platform::prefer_huge_pages(array);

@@ -175,7 +175,8 @@ impl<State: Eq + std::hash::Hash + std::fmt::Debug> Batch<State> {
         for index in 0..self.pending.len() {
             let slot = &mut latest[(self.pending[index].hash >> 40) as usize % (1 << 13)];
             let (earlier, this) = (&self.pending[*slot as usize], &self.pending[index]);
-            let is_repeat = (index > 0) & (earlier.hash == this.hash) & (earlier.state == this.state);
+            let is_repeat =
+                (index > 0) & (earlier.hash == this.hash) & (earlier.state == this.state);
             self.repeats[index - kept] = (this.edge as u32, earlier.edge as u32);
             *slot = std::hint::select_unpredictable(is_repeat, *slot, kept as u32);
             self.pending.swap(kept, index);

@@ -59,7 +59,8 @@ impl Ledger {
         Self {
             cells,
             palette: vec![Value::DRAW; FIRST_SETTLED as usize],
-            codes: HashMap::default(), recent: [(Value::DRAW, 0); 3],
+            codes: HashMap::default(),
+            recent: [(Value::DRAW, 0); 3],
         }
     }
 
@@ -132,7 +133,11 @@ impl Ledger {
             Role::Settled(value) => {
                 // Most games have only a few kinds of final, and this spares them the hashing.
                 let recent = &self.recent[(value.0.signum() + 1) as usize];
-                if recent.1 >= FIRST_SETTLED && recent.0 == value { recent.1 } else { self.look_up(value) }
+                if recent.1 >= FIRST_SETTLED && recent.0 == value {
+                    recent.1
+                } else {
+                    self.look_up(value)
+                }
             }
         }
     }

@@ -107,7 +107,8 @@ impl<State: Eq + Hash> States<State> {
     pub fn guess(&self, hash: u64) -> u32 {
         let bucket = &self.buckets[hash as usize & (self.buckets.len() - 1)];
         let slot = bucket.slots_with(Bucket::tag(hash)).trailing_zeros() as usize;
-        let number = std::hint::select_unpredictable(slot < SLOTS, bucket.numbers[slot.min(SLOTS - 1)], 0);
+        let number =
+            std::hint::select_unpredictable(slot < SLOTS, bucket.numbers[slot.min(SLOTS - 1)], 0);
         prefetch(&self.states[number as usize]);
         number
     }

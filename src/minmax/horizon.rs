@@ -55,7 +55,8 @@ impl<G: Game, Leaf: Fn(&G::State) -> Value + Sync> Horizon<'_, G, Leaf> {
                 Some(Value::DRAW)
             }
             Some(outcome) => Some(lifted(outcome.into())),
-            None => (*plies_left == 0).then(|| (self.leaf)(state)),
+            None if *plies_left == 0 => Some((self.leaf)(state)),
+            None => None,
         }
     }
 
@@ -99,17 +100,34 @@ impl<G: Game, Leaf: Fn(&G::State) -> Value + Sync> Game for Horizon<'_, G, Leaf>
         position: &Self::State,
         _: Goal,
     ) -> impl Iterator<Item = Candidate<G::Move, Self::State>> {
-        let mover = self.player(position);
-        self.successors(position).map(
-            #[inline(always)]
-            move |(action, next)| {
-                let bounds = self.ending(&next).map(Bounds::exactly);
-                let priority = (position.1 >= RANKED_FROM && bounds.is_none()).then(|| {
-                    (self.leaf)(&next.0).seen_by(mover).0.clamp(i32::MIN.into(), i32::MAX.into())
-                        as i32
-                });
-                Candidate { action, next, priority, bounds }
-            },
-        )
+        let ranked_for = (position.1 >= RANKED_FROM).then(|| self.player(position));
+        Judged { horizon: self, successors: self.successors(position), ranked_for }
+    }
+}
+
+/// Not a `map`, whose `next` would be too large to inline into the search.
+struct Judged<'h, G, Leaf, Successors> {
+    horizon: &'h Horizon<'h, G, Leaf>,
+    successors: Successors,
+    ranked_for: Option<Player>,
+}
+
+impl<G, Leaf, Successors> Iterator for Judged<'_, G, Leaf, Successors>
+where
+    G: Game,
+    Leaf: Fn(&G::State) -> Value + Sync,
+    Successors: Iterator<Item = (G::Move, (G::State, u32))>,
+{
+    type Item = Candidate<G::Move, (G::State, u32)>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let (action, next) = self.successors.next()?;
+        let (bounds, mut priority) = (self.horizon.ending(&next).map(Bounds::exactly), None);
+        if let (Some(mover), None) = (self.ranked_for, bounds) {
+            let Value(estimate) = (self.horizon.leaf)(&next.0).seen_by(mover);
+            priority = Some(estimate.clamp(i32::MIN.into(), i32::MAX.into()) as i32);
+        }
+        Some(Candidate { action, next, priority, bounds })
     }
 }

@@ -151,15 +151,18 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuri
                 Value::MAX_PLIES
             )));
         }
-        let leaf = std::convert::identity(#[inline(always)] move |state: &G::State| {
-            let favoured = match self.viewpoint {
-                Viewpoint::Player(player) => player,
-                Viewpoint::Mover => self.game.player(state),
-            };
-            // Every ply back to the root takes a step toward zero, so the steps are added here.
-            let estimate = i64::from((self.heuristic)(state)) * i64::from(favoured.sign());
-            Value(estimate + estimate.signum() * i64::from(depth))
-        });
+        let leaf = std::convert::identity(
+            #[inline(always)]
+            move |state: &G::State| {
+                let favoured = match self.viewpoint {
+                    Viewpoint::Player(player) => player,
+                    Viewpoint::Mover => self.game.player(state),
+                };
+                // Every ply back to the root takes a step toward zero, so the steps are added here.
+                let estimate = i64::from((self.heuristic)(state)) * i64::from(favoured.sign());
+                Value(estimate + estimate.signum() * i64::from(depth))
+            },
+        );
         Ok(Horizon { game: self.game, leaf, has_seen_draw: AtomicBool::new(false) })
     }
 

@@ -81,7 +81,9 @@ pub(super) fn is_narrow<G: Game>(game: &G, root: &G::State) -> bool {
         for position in std::mem::replace(&mut expanded, states.len())..expanded {
             let state = states.as_slice()[position].clone();
             if game.outcome(&state).is_none() {
-                game.successors(&state).take(POSITIONS).for_each(|(_, next)| _ = states.add(game.canonical(next)));
+                game.successors(&state)
+                    .take(POSITIONS)
+                    .for_each(|(_, next)| _ = states.add(game.canonical(next)));
             }
             if states.len() > POSITIONS {
                 return false;

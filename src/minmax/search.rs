@@ -14,9 +14,9 @@ use crate::game::Game;
 use crate::knowledge::{Bounds, Goal};
 use crate::memory;
 use crate::platform::with_best_instructions;
-use std::convert::identity as inlined;
 use crate::solver::{MAX_MOVES, MOVES_OF_A_STATE};
 use crate::value::{POINT, Player, Value};
+use std::convert::identity as inlined;
 
 /// Up to this many children are scanned for the best each time, since a cut-off usually comes
 /// before a sort would pay.
@@ -82,8 +82,6 @@ struct Frame<State> {
     children: usize,
     /// The count of expansions when it began.
     began: u64,
-    /// The best rank among its children, counting those that the table settled.
-    eldest: i64,
     is_claimed: bool,
 }
 
@@ -137,7 +135,7 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
             node: node(),
             tally,
             children: 0,
-            began: u64::MAX, eldest: 0,
+            began: u64::MAX,
             is_claimed: false,
         });
     }
@@ -184,13 +182,18 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         }
         let (child, window) = (&mut self.waiting[best], frame.tally.child_window());
 
-        // All threads share the eldest child, because it usually makes the others needless.
-        if best_rank != frame.eldest && best_rank != DEFERRED && shared.claims.contains(child.place) {
+        if best_rank != DEFERRED && shared.claims.contains(child.place) {
             child.rank = DEFERRED;
             return Ok(());
         }
         let was_just_looked_up = self.expanded == frame.began;
-        let known = if was_just_looked_up { Bounds::UNKNOWN } else { child.look_up(depth + 1, &self.scratch, &shared.table) };
+        let known = if was_just_looked_up {
+            Bounds::UNKNOWN
+        } else if best_rank == DEFERRED {
+            shared.table.get(child.place, &child.state)
+        } else {
+            child.look_up(depth + 1, &self.scratch, &shared.table)
+        };
         let child = self.waiting.swap_remove(best);
         if frame.tally.absorb(known) || frame.tally.absorb(known.and(shared.evident(&child.state)))
         {
@@ -211,21 +214,24 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         let Shared { game, table, .. } = shared;
         let (mover, children, depth) =
             (game.player(&node.state), self.waiting.len(), self.path.len());
-        let (mut tally, mut count, mut eldest) = (Tally::new(window.after_move(), mover), 0, DEFERRED);
+        let (mut tally, mut count) = (Tally::new(window.after_move(), mover), 0);
 
         // One child in the table may spare the search of all. Lookups in main memory trail behind
         // their prefetches.
         let (scratch, mut probed, mut kept) = (&self.scratch, children, children);
         let is_far = !scratch.serves(depth + 1) && table.is_large();
-        let mut probe = inlined(#[inline(always)] |waiting: &mut [Node<State>], tally: &mut Tally, lag: usize| {
-            while probed + lag < waiting.len() && !tally.is_cut_off() {
-                if !tally.absorb(waiting[probed].look_up(depth + 1, scratch, table)) {
-                    waiting.swap(kept, probed);
-                    kept += 1;
+        let mut probe = inlined(
+            #[inline(always)]
+            |waiting: &mut [Node<State>], tally: &mut Tally, lag: usize| {
+                while probed + lag < waiting.len() && !tally.is_cut_off() {
+                    if !tally.absorb(waiting[probed].look_up(depth + 1, scratch, table)) {
+                        waiting.swap(kept, probed);
+                        kept += 1;
+                    }
+                    probed += 1;
                 }
-                probed += 1;
-            }
-        });
+            },
+        );
         for candidate in game.candidates(&node.state, self.goal) {
             count += 1;
             Error::ensure_at_most(count, MAX_MOVES, MOVES_OF_A_STATE)?;
@@ -250,7 +256,6 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
             if is_far {
                 table.prefetch(place, &state);
             }
-            eldest = eldest.max(rank);
             memory::reserve(&mut self.waiting, 1);
             self.waiting.push(Node { state, place, rank, tag });
             probe(&mut self.waiting, &mut tally, if is_far { PROBE_LAG } else { 0 });
@@ -270,20 +275,23 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         self.expanded += 1;
         self.scratch.count_expansion(depth);
         memory::reserve(&mut self.path, 1);
-        self.path.push(Frame { node, tally, children, began: self.expanded, eldest, is_claimed: false });
+        self.path.push(Frame { node, tally, children, began: self.expanded, is_claimed: false });
         Ok(())
     }
 
     /// Stores the result of the last position on the path, and hands it to its parent.
     #[inline(always)]
     fn conclude<G: Game<State = State>>(&mut self, shared: &Shared<G>) {
-        let Some(Frame { node, tally, began, .. }) = self.leave(&shared.claims) else { return };
+        let Some(Frame { node, tally, began, is_claimed, .. }) = self.leave() else { return };
         let (bounds, work) =
             (tally.conclusion(self.goal), (self.expanded - began + 1).ilog2() as u8);
-        if self.scratch.serves(self.path.len()) {
+        if self.scratch.serves(self.path.len()) && !is_claimed {
             self.scratch.put(node.place, node.state, bounds);
         } else {
             shared.table.put(node.place, node.state, bounds, work, &mut self.usage);
+        }
+        if is_claimed {
+            shared.claims.release(node.place);
         }
         if let Some(parent) = self.path.last_mut() {
             parent.tally.absorb(bounds);
@@ -292,25 +300,24 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
     }
 
     #[inline(always)]
-    fn leave(&mut self, claims: &Claims) -> Option<Frame<State>> {
+    fn leave(&mut self) -> Option<Frame<State>> {
         let frame = self.path.pop()?;
         self.waiting.truncate(frame.children);
-        if frame.is_claimed {
-            claims.release(frame.node.place);
-        }
         Some(frame)
     }
 
     /// Claims the positions on the path, and backs out of any that another thread has settled.
     pub fn synchronise<G: Game<State = State>>(&mut self, shared: &Shared<G>) {
         for depth in 1..self.path.len() {
-            let (window, frame) =
-                (self.path[depth - 1].tally.child_window(), &mut self.path[depth]);
-            if window.is_settled_by(shared.table.get(frame.node.place, &frame.node.state)) {
-                return self.retreat_to(depth - 1, &shared.claims);
-            }
-            if !std::mem::replace(&mut frame.is_claimed, true) {
-                shared.claims.claim(frame.node.place);
+            let was_claimed = std::mem::replace(&mut self.path[depth].is_claimed, true);
+            let (window, node) =
+                (self.path[depth - 1].tally.child_window(), &self.path[depth].node);
+            // A thread that finishes a position releases it, so only then is the table worth a look.
+            if !shared.claims.contains(node.place) {
+                if was_claimed && window.is_settled_by(shared.table.get(node.place, &node.state)) {
+                    return self.retreat_to(depth - 1, &shared.claims);
+                }
+                shared.claims.claim(node.place);
             }
         }
     }
@@ -318,8 +325,9 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
     /// Abandons the path below `depth`. The first position of that part waits for another visit.
     pub fn retreat_to(&mut self, depth: usize, claims: &Claims) {
         while self.depth() > depth
-            && let Some(frame) = self.leave(claims)
+            && let Some(frame) = self.leave()
         {
+            claims.release(frame.node.place);
             self.waiting.push(frame.node);
         }
     }

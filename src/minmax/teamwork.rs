@@ -15,7 +15,7 @@ use crate::knowledge::Bounds;
 /// How long the threads run before the budget and the table are looked after.
 const SHIFT: Duration = Duration::from_millis(10);
 /// The most positions that a thread expands between looks at what the others have done.
-const SYNCHRONISE_EVERY: u64 = 512;
+const SYNCHRONISE_EVERY: u64 = 128;
 const SLOTS: usize = 1 << 12;
 
 /// The positions that some thread is inside. A wrong entry can only affect the order of moves.
