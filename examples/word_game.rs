@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use attractor::games::word_game::{Accents, Prefix, WordGame, WordList};
 use attractor::{Game, Sheet, Solver};
 use clap::Parser;
-use common::{Flags, Job, Report, Show};
+use common::{Flags, Job, Method, Report, Show};
 
 const FIVE_WORDS: &str = "arbre, arbres, bob, boum, bis";
 
@@ -46,11 +46,11 @@ impl Show for WordGame {
         start: &Prefix,
         report: &mut Report,
     ) -> common::Result {
-        if !report.is_text || self.outcome(start).is_some() {
-            return Ok(());
-        }
         if !report.json.contains_key("winning") {
             report.set_winning(self, start, &solver.winning_moves(start)?);
+        }
+        if !report.is_text || self.outcome(start).is_some() {
+            return Ok(());
         }
         let opponent = !self.player(start);
         for (letter, next) in self.successors(start) {
@@ -80,7 +80,8 @@ fn run(Args { file, prefix, ghost, keep_accents, mut flags }: Args) -> common::R
     }
     // The sheet is part of the usual answer, but would spoil a game and narrow a picture.
     flags.sheet |= !flags.json && !flags.play && flags.dot.is_none();
-    Job { start: game.position(&prefix)?, ..Job::new(&game, label) }.run(&flags)
+    let method = if game.words() < 1000 { Method::Attractor } else { Method::Minmax };
+    Job { start: game.position(&prefix)?, method, ..Job::new(&game, label) }.run(&flags)
 }
 
 fn main() -> ExitCode {

@@ -109,7 +109,7 @@ impl<State: Eq + Hash> States<State> {
         let slot = bucket.slots_with(Bucket::tag(hash)).trailing_zeros() as usize;
         let number =
             std::hint::select_unpredictable(slot < SLOTS, bucket.numbers[slot.min(SLOTS - 1)], 0);
-        prefetch(&self.states[number as usize]);
+        self.states.get(number as usize).map(prefetch);
         number
     }
 

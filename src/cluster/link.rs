@@ -45,6 +45,9 @@ struct Envelope<State> {
     letter: Letter<State>,
 }
 
+/// A worker's letters of one round, with their senders, in order of sender.
+pub(super) type Mail<State> = Vec<(usize, Letter<State>)>;
+
 /// Runs on a timely worker. The rules run on another thread, so that they may borrow from the
 /// caller, and so that timely's panics, which are how it reports a lost peer, stay apart from theirs.
 pub(super) struct Courier<State> {
@@ -123,9 +126,13 @@ impl<State: Clone> Link<State> {
         (0..self.workers).for_each(|to| self.post(to, letter.clone()));
     }
 
-    /// Ends the round, and returns this worker's letters with their senders, in order of sender.
-    pub fn exchange(&mut self) -> Result<Vec<(usize, Letter<State>)>> {
+    /// Ends the round, and returns the letters of the oldest round that has not been read.
+    pub fn exchange(&mut self) -> Result<Mail<State>> {
         self.send();
+        self.receive()
+    }
+
+    pub fn receive(&mut self) -> Result<Mail<State>> {
         let mut envelopes = self.incoming.recv_timeout(self.patience).map_err(|error| {
             Error::Cluster(match error {
                 RecvTimeoutError::Timeout => {
@@ -160,7 +167,8 @@ impl<State: Clone> Link<State> {
         }
     }
 
-    fn send(&mut self) {
+    /// Ends the round without waiting for the others.
+    pub fn send(&mut self) {
         self.round += 1;
         // A courier that is gone shows when its answer is due.
         let _ = self.outgoing.send(std::mem::take(&mut self.outbox));

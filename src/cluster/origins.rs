@@ -1,5 +1,6 @@
 //! The moves into a worker's positions, wherever they come from.
 
+use crate::arena::LOOKAHEAD;
 use crate::memory;
 use crate::platform::prefetch;
 use crate::value::Player;
@@ -33,6 +34,11 @@ impl Origins {
         size_of_val(self.latest.as_slice()) + size_of_val(self.origins.as_slice())
     }
 
+    #[inline]
+    pub fn prefetch(&self, target: u32) {
+        self.latest.get(target as usize).map(prefetch);
+    }
+
     /// Notes a move into `target` from a `position` of `worker`.
     #[inline]
     pub fn add(&mut self, target: u32, worker: usize, position: u32) {
@@ -59,7 +65,7 @@ impl Origins {
             let mut unfinished = 0;
             for index in 0..cursors.len() {
                 cursors
-                    .get(index + 16)
+                    .get(index + LOOKAHEAD)
                     .inspect(|&&(ahead, _)| prefetch(&self.origins[ahead as usize]));
                 let (cursor, winner) = cursors[index];
                 let Origin { earlier, position, worker } = self.origins[cursor as usize];

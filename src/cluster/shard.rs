@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::link::{Letter, Link};
+use super::link::{Letter, Link, Mail};
 use super::origins::Origins;
 use super::{POLL, Summary};
 use crate::arena::{LOOKAHEAD, Ledger, Role, States, hash_of};
@@ -112,7 +112,8 @@ impl<'a, G: Game<State: Serialize + DeserializeOwned + 'static>> Shard<'a, G> {
         if self.owner_of(&start) == self.link.me {
             self.states.add(start);
         }
-        let mut move_counts = Vec::new();
+        let (mut move_counts, mut idle_rounds) = (Vec::new(), 0);
+        self.begin_rounds();
         loop {
             let (mut found, mut count) = (vec![Vec::new(); self.link.workers], 0);
             let waiting = &self.states.as_slice()[self.ledger.len()..];
@@ -148,7 +149,10 @@ impl<'a, G: Game<State: Serialize + DeserializeOwned + 'static>> Shard<'a, G> {
                     self.admit(from, moves)?;
                 }
             }
-            if !anyone_is_busy {
+            // A round is written before the one ahead of it is read, so one idle round proves nothing.
+            idle_rounds = if anyone_is_busy { 0 } else { idle_rounds + 1 };
+            if idle_rounds == 2 {
+                self.link.receive()?;
                 return Ok(move_counts);
             }
         }
@@ -168,6 +172,9 @@ impl<'a, G: Game<State: Serialize + DeserializeOwned + 'static>> Shard<'a, G> {
         let hashes: Vec<u64> = moves.iter().map(|(state, _)| hash_of(state)).collect();
         for (index, (state, source)) in moves.into_iter().enumerate() {
             hashes.get(index + LOOKAHEAD).inspect(|&&hash| self.states.prefetch(hash));
+            hashes
+                .get(index + LOOKAHEAD / 2)
+                .inspect(|&&hash| self.origins.prefetch(self.states.guess(hash)));
             self.origins.add(self.states.add_hashed(hashes[index], state), from, source);
         }
         Ok(())
@@ -184,6 +191,7 @@ impl<'a, G: Game<State: Serialize + DeserializeOwned + 'static>> Shard<'a, G> {
             let (codes, settled) =
                 (LevelCodes::before(level, &mut self.ledger), std::mem::take(frontier));
             let (mut chunks, mut busy_rounds) = (settled.chunks(MOVES_PER_ROUND / 2), 0);
+            self.begin_rounds();
             loop {
                 let chunk = chunks.next().unwrap_or_default();
                 let won = self.origins.predecessors(chunk, self.link.workers);
@@ -194,7 +202,9 @@ impl<'a, G: Game<State: Serialize + DeserializeOwned + 'static>> Shard<'a, G> {
                 let (letters, anyone_is_busy) =
                     self.round(won.into_iter().map(Letter::Won), !chunk.is_empty())?;
                 if !anyone_is_busy {
-                    return Ok(busy_rounds);
+                    self.link.receive()?;
+                    // The first round only opened the stage.
+                    return Ok(busy_rounds - 1);
                 }
                 busy_rounds += 1;
                 for (_, letter) in letters {
@@ -254,14 +264,15 @@ impl<'a, G: Game<State: Serialize + DeserializeOwned + 'static>> Shard<'a, G> {
         Ok(path)
     }
 
-    /// Sends each worker its letter, and learns whether any worker is still busy.
+    /// Sends each worker its letter. Returns the letters of the round before, and whether any worker
+    /// was busy then: with a round always in flight, a worker seldom waits for a slower one.
     fn round(
         &mut self,
         letters: impl Iterator<Item = Letter<G::State>>,
         is_busy: bool,
-    ) -> Result<(Vec<(usize, Letter<G::State>)>, bool)> {
+    ) -> Result<(Mail<G::State>, bool)> {
         letters.enumerate().for_each(|(to, letter)| self.link.post(to, letter));
-        self.link.post_to_all(&Letter::Numbers(vec![is_busy.into(), self.states.len() as i64]));
+        self.report(is_busy);
         let (letters, mut busy) = (self.link.exchange()?, 0);
         self.positions = 0;
         for (_, letter) in &letters {
@@ -271,6 +282,16 @@ impl<'a, G: Game<State: Serialize + DeserializeOwned + 'static>> Shard<'a, G> {
         }
         self.meter.check(self.positions, self.memory() * self.workers_per_process)?;
         Ok((letters, busy > 0))
+    }
+
+    /// Puts the first round of a stage in flight.
+    fn begin_rounds(&mut self) {
+        self.report(true);
+        self.link.send();
+    }
+
+    fn report(&mut self, is_busy: bool) {
+        self.link.post_to_all(&Letter::Numbers(vec![is_busy.into(), self.states.len() as i64]));
     }
 
     /// Every worker's numbers, in order of worker.

@@ -1,6 +1,6 @@
 //! Depth of play is bounded by memory, not by the call stack, and work stays linear.
 
-use attractor::games::Matchsticks;
+use attractor::games::matchsticks::{Matchsticks, Pile};
 use attractor::{
     Budget, Game, Minmax, Odds, OddsOptions, Outcome, Plain, Player, Sheet, Solver, Strategy,
     Value, check, solve,
@@ -63,5 +63,58 @@ fn strategies_checks_and_odds_on_a_million_matchsticks() {
                 > 1.0 - 1e-9
         );
         assert!(check(&game).unwrap().positions > 50_000);
+    });
+}
+
+/// Matchsticks after an opening with so many moves that minmax searches it all itself.
+struct WideOpening(Matchsticks, u32);
+
+impl Game for WideOpening {
+    type State = Pile;
+    type Move = u32;
+
+    fn start(&self) -> Pile {
+        self.0.start()
+    }
+
+    fn player(&self, pile: &Pile) -> Player {
+        pile.mover
+    }
+
+    fn successors(&self, pile: &Pile) -> impl Iterator<Item = (u32, Pile)> {
+        let extra = (10..if *pile == self.start() { self.1 } else { 0 })
+            .map(|take| (take, Pile { left: pile.left - take, mover: !pile.mover }));
+        self.0.successors(pile).chain(extra)
+    }
+
+    fn outcome(&self, pile: &Pile) -> Option<Outcome> {
+        self.0.outcome(pile)
+    }
+}
+
+#[test]
+fn a_long_search_is_linear_and_needs_no_stack() {
+    on_a_small_stack(|| {
+        for takes in [vec![1, 2, 3], vec![3, 2, 1], vec![1, 3, 4], vec![2, 7, 1, 5]] {
+            for matches in [20_000, 200_000] {
+                let game = WideOpening(Matchsticks::new(matches, takes.clone()).unwrap(), 3000);
+                let (minmax, solution) = (Minmax::new(&game), solve(&game).unwrap());
+                assert_eq!(
+                    minmax.value(&game.start()).unwrap(),
+                    solution.value(&game.start()).unwrap()
+                );
+                assert!(
+                    minmax.expanded() < 10 * solution.positions(),
+                    "{} for {matches}, {takes:?}",
+                    minmax.expanded()
+                );
+                assert!(
+                    solution
+                        .iter()
+                        .step_by(101)
+                        .all(|(pile, value)| minmax.value(pile).unwrap() == value)
+                );
+            }
+        }
     });
 }
