@@ -221,7 +221,7 @@ fn describe_line(line: &[String]) -> String {
     const SHOWN: usize = 60;
     match line.len() {
         0 => "at the start".into(),
-        ..=SHOWN => format!("after the moves {}", line.join(" ")),
+        1..=SHOWN => format!("after the moves {}", line.join(" ")),
         plies => format!("after {plies} moves that end {}", line[plies - SHOWN..].join(" ")),
     }
 }

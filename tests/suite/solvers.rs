@@ -51,8 +51,11 @@ fn wide_arena(seed: u64, count: usize, back: usize, scores: i32) -> TestArena {
         if depth + 1 >= layers || (depth > 12 && random.u8(..20) == 0) {
             return Node::Final(random.i32(-scores..=scores));
         }
-        let player =
-            if (depth % 2 == 0) == (random.u8(..10) > 0) { Player::One } else { Player::Two };
+        let player = if depth.is_multiple_of(2) == (random.u8(..10) > 0) {
+            Player::One
+        } else {
+            Player::Two
+        };
         let mut next =
             || (depth + 1 - random.usize(..=back.min(depth))) * layer + random.usize(..layer);
         Node::Turn(player, (0..5).map(|_| next()).collect())

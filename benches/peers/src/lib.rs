@@ -1,5 +1,6 @@
 //! The workloads that both sides of a race are given.
 
+use std::fmt::Debug;
 use std::time::{Duration, Instant};
 
 use attractor::{Dice, Game, Outcome, Player};
@@ -106,11 +107,19 @@ pub fn random_arena() -> Vec<(Player, Vec<u32>)> {
 }
 
 /// Prints `work`'s answer and then its best time, repeating it while that is short.
-pub fn report<Answer: std::fmt::Debug>(mut work: impl FnMut() -> Answer) {
+pub fn report<Answer: Debug>(mut work: impl FnMut() -> Answer) {
+    report_after(|| (), |()| work());
+}
+
+/// The same, with a fresh `set_up` for each run that is not timed.
+pub fn report_after<Tool, Answer: Debug>(
+    set_up: impl Fn() -> Tool,
+    mut work: impl FnMut(&mut Tool) -> Answer,
+) {
     let (started, mut best) = (Instant::now(), Duration::MAX);
     loop {
-        let lap = Instant::now();
-        let answer = std::hint::black_box(work());
+        let (mut tool, lap) = (set_up(), Instant::now());
+        let answer = std::hint::black_box(work(&mut tool));
         best = best.min(lap.elapsed());
         if started.elapsed() > Duration::from_millis(300) {
             return println!("{answer:?}\nseconds {}", best.as_secs_f64());

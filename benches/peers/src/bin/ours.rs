@@ -52,7 +52,9 @@ fn main() {
                 graph.add_node((*owner, nexts.is_empty().then_some(Outcome::win(Player::One))));
             }
             for (source, (_, nexts)) in (0..).zip(&arena) {
-                nexts.iter().for_each(|&next| _ = graph.add_edge(NodeIndex::new(source), next.into(), ()));
+                nexts
+                    .iter()
+                    .for_each(|&next| _ = graph.add_edge(NodeIndex::new(source), next.into(), ()));
             }
             let game = GraphGame::new(
                 &graph,

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use attractor::games::{ConnectFour, Dominoes};
 use attractor::{Game, Player, Value};
 use minimax::Strategy;
-use peers::{positions, report, with_game};
+use peers::{positions, report, report_after, with_game};
 use stateright::{Checker, Model};
 
 fn memo<G: Game>(
@@ -141,33 +141,34 @@ impl<'g, G: Game<State: Copy>, Judge: Fn(&G::State) -> i32> minimax::Evaluator
     }
 }
 
-/// The values that `minimax` finds for the mover, with one of its sets of options.
-fn minimax_values<G: Game<State: Copy>>(
+/// Reports what `minimax` finds for the mover, with one of its sets of options. Allocating its
+/// table is not timed.
+fn report_minimax<G: Game<State: Copy>>(
     game: &G,
     states: &[G::State],
-    depth: u32,
-    variant: &str,
+    (depth, variant): (u32, &str),
     judge: impl Fn(&G::State) -> i32,
-) -> Vec<i32> {
-    let options = minimax::IterativeOptions::new().with_table_byte_size(64 << 20);
+    shown: fn(i32) -> i32,
+) {
+    let plain = minimax::IterativeOptions::new().with_table_byte_size(64 << 20);
+    let learning =
+        plain.with_countermoves().with_countermove_history().with_double_step_increment();
     let options = match variant {
-        "default" => options,
-        "history" => {
-            options.with_countermoves().with_countermove_history().with_double_step_increment()
-        }
-        _ => options
-            .with_countermoves()
-            .with_countermove_history()
-            .with_double_step_increment()
-            .with_mtdf(),
+        "default" => plain,
+        "history" => learning,
+        _ => learning.with_mtdf(),
     };
-    let mut search = minimax::IterativeSearch::new(Heuristic(judge, PhantomData), options);
-    let value = |&state| {
-        search.set_max_depth(depth as u8);
-        search.choose_move(&Position { game, state, plies: depth });
-        i32::from(search.root_value())
-    };
-    states.iter().map(value).collect()
+    report_after(
+        || minimax::IterativeSearch::new(Heuristic(&judge, PhantomData), options),
+        |search| {
+            let value = |&state| {
+                search.set_max_depth(depth as u8);
+                search.choose_move(&Position { game, state, plies: depth });
+                shown(search.root_value().into())
+            };
+            states.iter().map(value).collect::<Vec<_>>()
+        },
+    );
 }
 
 impl<G: Game<State: Copy>> game_solver::Game for Position<'_, G> {
@@ -213,16 +214,11 @@ impl<G: Game<State: Copy>> game_solver::Game for Position<'_, G> {
 fn winners<G: Game<State: Copy>>(game: &G, solver: &str, workload: &[&str], longest_game: u32) {
     let (states, plies) =
         (positions(game, workload), longest_game - workload[1].parse::<u32>().unwrap());
-    report(|| {
-        let values = match solver {
-            "game-solver" => states
-                .iter()
-                .map(|&state| game_solver::solve(&Position { game, state, plies }))
-                .collect(),
-            variant => minimax_values(game, &states, plies, variant, |_| 0),
-        };
-        values.into_iter().map(i32::signum).collect::<Vec<_>>()
-    });
+    let by_game_solver = |&state| game_solver::solve(&Position { game, state, plies }).signum();
+    match solver {
+        "game-solver" => report(|| states.iter().map(by_game_solver).collect::<Vec<_>>()),
+        variant => report_minimax(game, &states, (plies, variant), |_| 0, i32::signum),
+    }
 }
 
 fn run(words: &[&str]) {
@@ -272,7 +268,7 @@ fn run(words: &[&str]) {
                 if heuristic == "mobility" { game.mobility(board) } else { game.safe_moves(board) }
             };
             let boards = positions(&game, &[count, plies]);
-            report(|| minimax_values(&game, &boards, number(depth), variant, judge));
+            report_minimax(&game, &boards, (number(depth), variant), judge, |value| value);
         }
         _ => panic!("there is no job {words:?}"),
     }
