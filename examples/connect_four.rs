@@ -5,7 +5,7 @@ mod common;
 use std::io::{BufRead, Write};
 use std::process::ExitCode;
 
-use attractor::Value;
+use attractor::Game;
 use attractor::games::ConnectFour;
 use clap::Parser;
 use common::connect_four::Size;
@@ -42,16 +42,19 @@ fn solve_batch(job: &Job<ConnectFour>, flags: &Flags) -> common::Result {
     for (number, line) in (1..).zip(std::io::stdin().lock().lines()) {
         let on_line = |error: &dyn std::fmt::Display| format!("line {number}: {error}");
         let line = line.map_err(|error| on_line(&error))?;
-        // An empty row is no question. The empty board is asked with --size alone.
-        let Some(moves) = line.trim_start_matches('\u{feff}').split_whitespace().next() else {
-            continue;
+        let line = line.trim_start_matches('\u{feff}').trim_end();
+        // An empty row is no question, and a space and a score is the empty board.
+        let is_score = |text: &str| text.parse().is_ok_and(|score: i32| score.abs() <= 32);
+        let moves = match line.split_whitespace().next() {
+            None => continue,
+            Some(_) if line.strip_prefix(' ').is_some_and(is_score) => "",
+            Some(moves) => moves,
         };
         let board = job.game.position(moves).map_err(|error| on_line(&error))?;
         let score = if flags.score_only {
-            solver.score(&board)? * attractor::Game::player(job.game, &board).sign()
+            solver.score(&board)? * job.game.player(&board).sign()
         } else {
-            let value: Value = solver.value(&board)?;
-            job.game.benchmark_score(&board, value)
+            job.game.benchmark_score(&board, solver.value(&board)?)
         };
         spinner.suspend(|| writeln!(std::io::stdout(), "{moves} {score}"))?;
     }

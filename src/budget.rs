@@ -42,7 +42,8 @@ pub struct Budget {
     // The defaults of these cost system calls, so small jobs never work them out.
     memory: OnceLock<usize>,
     threads: OnceLock<usize>,
-    pool: OnceLock<Option<Arc<rayon::ThreadPool>>>,
+    /// Shared by clones.
+    pool: Arc<OnceLock<Option<rayon::ThreadPool>>>,
 }
 
 impl Budget {
@@ -73,7 +74,7 @@ impl Budget {
 
     /// The most threads, from 1 to 1024. Small jobs start none.
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads: threads.into(), pool: OnceLock::new(), ..self }
+        Self { threads: threads.into(), pool: Arc::default(), ..self }
     }
 
     /// Stops the work soon after any thread sets `flag`.
@@ -119,19 +120,24 @@ impl Budget {
         items: Vec<Item>,
         work: impl Fn(Item) -> Output + Send + Sync,
     ) -> Vec<Output> {
-        match (items.len() > 1).then(|| self.pool()).flatten() {
-            Some(pool) => {
-                pool.install(|| items.into_par_iter().with_max_len(1).map(work).collect())
-            }
-            None => items.into_iter().map(work).collect(),
+        let Some(pool) = (items.len() > 1).then(|| self.pool()).flatten() else {
+            return items.into_iter().map(work).collect();
+        };
+        let run = || pool.install(|| items.into_par_iter().with_max_len(1).map(work).collect());
+        if rayon::current_thread_index().is_none() {
+            return run();
         }
+        // A caller's own rayon thread would take on more of the caller's jobs while it waits, and
+        // one of those might wait for a solver that this thread has locked.
+        std::thread::scope(|scope| scope.spawn(run).join())
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 
     /// `None` for one thread, and where the system has none to give.
     fn pool(&self) -> Option<&rayon::ThreadPool> {
         let start = || rayon::ThreadPoolBuilder::new().num_threads(self.thread_count()).build();
-        let pool = || (self.thread_count() > 1).then(start)?.ok().map(Arc::new);
-        self.pool.get_or_init(pool).as_deref()
+        let pool = || (self.thread_count() > 1).then(start)?.ok();
+        self.pool.get_or_init(pool).as_ref()
     }
 
     /// Starts the clock on one job.

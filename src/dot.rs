@@ -8,7 +8,8 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use crate::arena::States;
 use crate::error::Result;
 use crate::game::Game;
-use crate::solver::{Solver, best_successor, moves};
+use crate::moves::moves;
+use crate::solver::{Solver, best_successor};
 use crate::strategy::Strategy;
 use crate::value::{Player, Value};
 

@@ -64,7 +64,7 @@ pub enum Error {
     SheetTooLarge(String),
 
     /// A check failed: of a game's rules and hooks, or of a strategy.
-    #[error("{reason}, {}", describe_line(.line))]
+    #[error("{reason}{}", describe_line(.line))]
     Refuted {
         /// What kind of thing is wrong.
         fault: Fault,
@@ -220,8 +220,8 @@ fn describe_result(winner: Option<Player>) -> String {
 fn describe_line(line: &[String]) -> String {
     const SHOWN: usize = 60;
     match line.len() {
-        0 => "at the start".into(),
-        1..=SHOWN => format!("after the moves {}", line.join(" ")),
-        plies => format!("after {plies} moves that end {}", line[plies - SHOWN..].join(" ")),
+        0 => String::new(),
+        1..=SHOWN => format!(", after the moves {}", line.join(" ")),
+        plies => format!(", after {plies} moves that end {}", line[plies - SHOWN..].join(" ")),
     }
 }

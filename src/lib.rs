@@ -14,6 +14,7 @@ mod indexed;
 mod knowledge;
 mod memory;
 mod minmax;
+mod moves;
 mod platform;
 mod play;
 mod retrograde;
@@ -26,7 +27,7 @@ mod value;
 
 pub use arena::{Arena, GraphGame};
 pub use budget::{Budget, Limit, Progress};
-pub use check::{Coverage, check, check_index};
+pub use check::{Coverage, check, check_index, check_index_up_to, check_up_to};
 #[cfg(feature = "cluster")]
 pub use cluster::{Cluster, Summary};
 pub use dot::Picture;

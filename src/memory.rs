@@ -47,6 +47,12 @@ impl Hasher for Scales {
         self.0 += BLOCK_OVERHEAD;
     }
 
+    /// An enum hashes its variant this way, which would otherwise pass for a length.
+    #[inline]
+    fn write_isize(&mut self, _: isize) {
+        self.0 += 1;
+    }
+
     /// Every string ends its hash with 0xff.
     #[inline]
     fn write_u8(&mut self, byte: u8) {
@@ -85,5 +91,19 @@ pub(crate) fn reserve<T>(array: &mut Vec<T>, extra: usize) {
     }
     if array.capacity() - array.len() < extra {
         grow(array, extra);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::heap_of;
+    use crate::Player;
+
+    #[test]
+    fn the_heap_is_estimated_within_a_small_factor() {
+        assert_eq!(heap_of(&[7u64; 9]), 0);
+        assert!((1000..3000).contains(&heap_of(&vec![Some(Player::Two); 1000])));
+        assert!((8000..16_000).contains(&heap_of(&vec![0usize; 1000])));
+        assert!((3000..9000).contains(&heap_of(&vec![String::from("abcdef"); 100])));
     }
 }

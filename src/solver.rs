@@ -6,11 +6,8 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::memory::heap_of;
+use crate::moves::moves;
 use crate::value::{Outcome, Player, Value};
-
-/// The most moves that one state may have, so that an endless `successors` ends in an error.
-pub(crate) const MAX_MOVES: usize = 1 << 24;
-pub(crate) const MOVES_OF_A_STATE: &str = "moves from one state";
 
 /// Anything that knows the value of a state: a [`Solution`](crate::Solution), a
 /// [`Minmax`](crate::Minmax), a [`Tablebase`](crate::Tablebase) or a saved file.
@@ -125,16 +122,6 @@ impl Ending {
             Self::Repetition => Outcome::DRAW,
         }
     }
-}
-
-/// The successors of any state: none for a final, and an error where the rules give none.
-pub(crate) fn moves<G: Game>(game: &G, state: &G::State) -> Result<Vec<(G::Move, G::State)>> {
-    if game.outcome(state).is_some() {
-        return Ok(Vec::new());
-    }
-    let moves: Vec<_> = game.successors(state).take(MAX_MOVES + 1).collect();
-    Error::ensure_at_most(moves.len(), MAX_MOVES, MOVES_OF_A_STATE)?;
-    if moves.is_empty() { Err(Error::stuck(state)) } else { Ok(moves) }
 }
 
 /// The best move and the state that it leads to.

@@ -94,7 +94,12 @@ impl Show for TypedArena {
                 let value = solver.value(&position)?;
                 let plies = value.plies().filter(|_| !self.is_score_only);
                 all.insert(name.clone(), json!({ "score": value.score(), "plies": plies }));
-                report.lines.push(format!("  {name}: {value}"));
+                let shown = if self.is_score_only {
+                    format!("{:+}", value.score())
+                } else {
+                    value.to_string()
+                };
+                report.lines.push(format!("  {name}: {shown}"));
             }
             report.json.insert("all".into(), all.into());
         }

@@ -7,8 +7,8 @@ use crate::budget::Meter;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::memory::heap_of;
+use crate::moves::for_each_move;
 use crate::platform::with_best_instructions;
-use crate::solver::{MAX_MOVES, MOVES_OF_A_STATE};
 use crate::value::Value;
 
 /// Threads help once this many positions wait to be expanded.
@@ -24,16 +24,19 @@ const BATCHES_PER_THREAD: usize = 4;
 const MAX_BATCH_BYTES: usize = 4 << 20;
 
 /// Explores all that `starts` can reach, folding symmetry. A state to which `settled` gives a
-/// value counts as a final. The numbering does not depend on the threads.
+/// value counts as a final. It gives up if more than `widest` positions ever wait to be expanded.
+/// The numbering does not depend on the threads.
 pub(crate) fn explore<G: Game>(
     game: &G,
     starts: impl IntoIterator<Item = G::State>,
     settled: impl Fn(&G::State) -> Option<Value> + Sync,
+    widest: usize,
     meter: &Meter,
 ) -> Result<Graph<G::State>> {
     let mut graph = Graph::new(starts.into_iter().map(|start| game.canonical(start)));
     let mut batches = vec![Batch::new()];
-    let (mut moves_per_position, mut next_check, mut checked_memory) = (1, 0, 0);
+    let (mut next_check, mut checked_memory) = (0, 0);
+    let (mut moves_per_position, mut bytes_per_position) = (1, 1);
     loop {
         let (done, found) = (graph.moves.len(), graph.states.len());
         let memory = graph.memory_with(SERIAL_MOVES.min(found));
@@ -45,10 +48,12 @@ pub(crate) fn explore<G: Game>(
         if waiting.is_empty() {
             return Ok(graph);
         }
+        Error::ensure_at_most(waiting.len(), widest, "positions at one distance")?;
 
         let threads = if waiting.len() < PARALLEL_FROM { 1 } else { meter.budget.thread_count() };
         let moves = if threads == 1 { SERIAL_MOVES } else { PARALLEL_MOVES };
-        let batch_len = (moves / moves_per_position).clamp(1, meter.stride(found as u64));
+        let fitting = (moves / moves_per_position).min(MAX_BATCH_BYTES / 2 / bytes_per_position);
+        let batch_len = fitting.clamp(1, meter.stride(found as u64));
         let mut work = waiting.chunks(batch_len);
         let used = if threads == 1 { 1 } else { work.len().min(threads * BATCHES_PER_THREAD) };
         if used == 1 {
@@ -70,6 +75,7 @@ pub(crate) fn explore<G: Game>(
 
         for batch in &mut batches[..used] {
             moves_per_position = batch.targets.len() / batch.roles.len() + 1;
+            bytes_per_position = batch.bytes / batch.roles.len() + 1;
             batch.commit(&mut graph)?;
             if batch.roles.len() < batch_len {
                 // It ended early, so the batches after it no longer follow on.
@@ -89,6 +95,7 @@ struct Batch<State> {
     pending: Vec<Pending<State>>,
     /// Moves that lead where an earlier one does, each with that one.
     repeats: Vec<(u32, u32)>,
+    bytes: usize,
 }
 
 /// A move to a state whose number is not known yet.
@@ -100,7 +107,13 @@ struct Pending<State> {
 
 impl<State: Eq + std::hash::Hash + std::fmt::Debug> Batch<State> {
     fn new() -> Self {
-        Self { roles: Vec::new(), targets: Vec::new(), pending: Vec::new(), repeats: Vec::new() }
+        Self {
+            roles: Vec::new(),
+            targets: Vec::new(),
+            pending: Vec::new(),
+            repeats: Vec::new(),
+            bytes: 0,
+        }
     }
 
     /// Asks the rules about `positions`, or about as many of them as fit.
@@ -119,31 +132,32 @@ impl<State: Eq + std::hash::Hash + std::fmt::Debug> Batch<State> {
             || {
                 let mut bytes = 0;
                 for state in positions {
-                    if let Some(value) =
-                        game.outcome(state).map(Value::from).or_else(|| settled(state))
-                    {
-                        self.roles.push((Role::Settled(value), 0));
-                        continue;
+                    let (mut role, mut count) = (Role::of(game, state), 0);
+                    if let Role::Open(_) = role {
+                        role = settled(state).map_or(role, Role::Settled);
                     }
-                    let first = self.pending.len();
-                    for (_, next) in game.successors(state) {
-                        let (edge, next) = (self.pending.len(), game.canonical(next));
-                        Error::ensure_at_most(edge + 1 - first, MAX_MOVES, MOVES_OF_A_STATE)?;
-                        let hash = hash_of(&next);
-                        if edge < SERIAL_MOVES {
-                            known.prefetch(hash);
-                        }
-                        bytes += size_of::<Pending<State>>() + heap_of(&next);
-                        self.pending.push(Pending { edge, hash, state: next });
+                    if let Role::Open(_) = role {
+                        count = for_each_move(
+                            game,
+                            state,
+                            #[inline(always)]
+                            |_, next| {
+                                let (edge, state) = (self.pending.len(), game.canonical(next));
+                                let hash = hash_of(&state);
+                                if edge < SERIAL_MOVES {
+                                    known.prefetch(hash);
+                                }
+                                bytes += size_of::<Pending<State>>() + heap_of(&state);
+                                self.pending.push(Pending { edge, hash, state });
+                            },
+                        )?;
                     }
-                    match self.pending.len() - first {
-                        0 => return Err(Error::stuck(state)),
-                        moves => self.roles.push((Role::Open(game.player(state)), moves as u32)),
-                    }
+                    self.roles.push((role, count as u32));
                     if bytes > MAX_BATCH_BYTES {
                         break;
                     }
                 }
+                self.bytes = bytes;
                 self.targets.resize(self.pending.len(), 0);
                 Ok(())
             },

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, Ordering::Relaxed};
 
 use foldhash::HashMap;
 
+use crate::game::Game;
 use crate::memory;
 use crate::platform::prefetch;
 use crate::value::{Player, Value};
@@ -19,6 +20,16 @@ const FIRST_SETTLED: Code = 2;
 pub(crate) enum Role {
     Open(Player),
     Settled(Value),
+}
+
+impl Role {
+    #[inline(always)]
+    pub fn of<G: Game>(game: &G, state: &G::State) -> Self {
+        match game.outcome(state) {
+            Some(outcome) => Self::Settled(outcome.into()),
+            None => Self::Open(game.player(state)),
+        }
+    }
 }
 
 /// A code for each position, and a palette of the values that codes stand for. Few values are
@@ -69,8 +80,11 @@ impl Ledger {
         with_cells!(&self.cells, cells => cells.len())
     }
 
+    /// Counts the wider cells too when they are about to be needed.
     pub fn memory(&self) -> usize {
+        let is_about_to_widen = matches!(self.palette.len(), 252..=256 | 65_532..=65_536);
         with_cells!(&self.cells, cells => size_of_val(cells.as_slice()))
+            * if is_about_to_widen { 3 } else { 1 }
             + size_of_val(self.palette.as_slice())
             + self.codes.capacity() * size_of::<(Value, Code)>()
     }

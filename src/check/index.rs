@@ -2,26 +2,34 @@
 
 use foldhash::HashSet;
 
-use super::{Coverage, Inspection, ensure, refuted, successors, survey};
+use super::{Coverage, Inspection, USUAL_POSITIONS, ensure, refuted, successors, survey};
 use crate::error::{Error, Fault, Result};
 use crate::indexed::Indexed;
 use crate::value::Value;
 
-/// How many indices are examined apart from the positions that play reaches.
-const INDICES: u64 = 50_000;
-
 /// [`check`](crate::check()), and also a test of everything that a
 /// [`Tablebase`](crate::Tablebase) relies on: that states which share an index play alike, that
-/// `state_at` undoes `index`, and that `predecessors` neither misses nor invents a state.
+/// `state_at` undoes `index`, and that `predecessors` neither misses nor invents a state. It covers
+/// the positions that `check` does, and up to 50,000 indices besides.
 ///
 /// # Errors
 ///
 /// [`Error::Refuted`]. If play does not reach the fault, it names the index instead of moves.
 pub fn check_index<G: Indexed>(game: &G) -> Result<Coverage> {
-    let coverage = survey(game, |state| inspect(game, state))?;
-    let (count, mut random) = (game.index_count(), fastrand::Rng::with_seed(0));
-    for index in (0..count.min(INDICES))
-        .map(|index| if count > INDICES { random.u64(..count) } else { index })
+    check_index_up_to(game, USUAL_POSITIONS)
+}
+
+/// [`check_index`], exhaustive up to this many `positions`, and as many indices.
+///
+/// # Errors
+///
+/// As [`check_index`].
+pub fn check_index_up_to<G: Indexed>(game: &G, positions: usize) -> Result<Coverage> {
+    let coverage = survey(game, positions, |state| inspect(game, state))?;
+    let (count, most, mut random) =
+        (game.index_count(), positions as u64, fastrand::Rng::with_seed(0));
+    for index in
+        (0..count.min(most)).map(|index| if count > most { random.u64(..count) } else { index })
     {
         let Some(state) = game.state_at(index) else { continue };
         let is_stuck = game.outcome(&state).is_none() && game.successors(&state).next().is_none();

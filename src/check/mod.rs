@@ -7,28 +7,30 @@ mod rules;
 
 use std::collections::VecDeque;
 
-pub use index::check_index;
+use foldhash::HashSet;
+
+pub use index::{check_index, check_index_up_to};
 
 use crate::error::{Error, Fault, Result};
 use crate::game::Game;
+use crate::moves::moves;
 use crate::play::Dice;
-use crate::solver::MAX_MOVES;
 use region::Region;
 
 /// The positions examined around the start, and around each sampled position.
-const FIRST_REGION: usize = 50_000;
+const USUAL_POSITIONS: usize = 50_000;
 const SAMPLED_REGION: usize = 500;
 const WALKS: u64 = 48;
 /// The most plies of a walk, and of all walks together.
 const MAX_PLIES: usize = 1 << 21;
 /// How many plies before the end of a walk a region is examined. Small regions are solved whole
 /// only near the end, while larger ones still show values within bounds.
-const PLIES_BEFORE_THE_END: [usize; 4] = [3, 6, 10, 16];
+const PLIES_BEFORE_THE_END: [usize; 4] = [16, 10, 6, 3];
 
 /// How much of a game a check covered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Coverage {
-    /// The positions that were examined.
+    /// The different positions that were examined.
     pub positions: u64,
     /// Whether those are all that the start can reach.
     pub is_exhaustive: bool,
@@ -49,23 +51,34 @@ type Inspection = std::result::Result<(), Finding>;
 ///
 /// [`Error::Refuted`], with the moves that lead to the fault.
 pub fn check<G: Game>(game: &G) -> Result<Coverage> {
-    survey(game, |_| Ok(()))
+    check_up_to(game, USUAL_POSITIONS)
 }
 
-/// [`check`], with one more `inspect`ion of each position.
-fn survey<G: Game>(game: &G, inspect: impl Fn(&G::State) -> Inspection) -> Result<Coverage> {
-    let mut coverage = Region::examine(game, game.start(), &[], FIRST_REGION, &inspect)?;
+/// [`check`], exhaustive up to this many `positions`.
+///
+/// # Errors
+///
+/// As [`check`], or [`Error::Stopped`] if they do not fit in memory.
+pub fn check_up_to<G: Game>(game: &G, positions: usize) -> Result<Coverage> {
+    survey(game, positions, |_| Ok(()))
+}
+
+/// [`check_up_to`], with one more `inspect`ion of each position.
+fn survey<G: Game>(
+    game: &G,
+    positions: usize,
+    inspect: impl Fn(&G::State) -> Inspection,
+) -> Result<Coverage> {
+    let mut examined = HashSet::default();
+    let is_exhaustive =
+        Region::examine(game, (game.start(), &[]), positions, &inspect, &mut examined)?;
     let (mut dice, mut plies_left) = (Dice::new(0), MAX_PLIES);
-    for _ in 0..if coverage.is_exhaustive { 0 } else { WALKS } {
+    for _ in 0..if is_exhaustive { 0 } else { WALKS } {
         let (mut line, mut states) = (Vec::new(), VecDeque::from([game.start()]));
-        while let Some(state) =
-            states.back().filter(|state| game.outcome(state).is_none() && line.len() < plies_left)
+        // A stuck state ends the walk, and is reported from the region around it.
+        while line.len() < plies_left
+            && let Some((action, next)) = dice.pick(successors(game, &states[states.len() - 1]))
         {
-            // A stuck state ends the walk, and is reported from the region around it.
-            let Some((action, next)) = dice.pick(game.successors(state).take(MAX_MOVES).collect())
-            else {
-                break;
-            };
             line.push(action);
             states.push_back(next);
             if states.len() > 256 {
@@ -74,31 +87,25 @@ fn survey<G: Game>(game: &G, inspect: impl Fn(&G::State) -> Inspection) -> Resul
         }
         plies_left -= line.len();
         let anywhere = dice.pick((0..states.len()).collect());
-        for back in PLIES_BEFORE_THE_END
-            .into_iter()
-            .chain([0])
-            .chain(anywhere)
-            .filter(|&back| back < states.len())
-        {
-            let (root, way) = (states[states.len() - 1 - back].clone(), &line[..line.len() - back]);
-            coverage.positions +=
-                Region::examine(game, root, way, SAMPLED_REGION, &inspect)?.positions;
+        for back in PLIES_BEFORE_THE_END.into_iter().chain(anywhere).chain([0]) {
+            if let Some(root) =
+                states.iter().rev().nth(back).filter(|&root| !examined.contains(root))
+            {
+                let root = (root.clone(), &line[..line.len() - back]);
+                Region::examine(game, root, SAMPLED_REGION, &inspect, &mut examined)?;
+            }
         }
     }
-    Ok(coverage)
+    Ok(Coverage { positions: examined.len() as u64, is_exhaustive })
 }
 
 fn ensure(holds: bool, fault: Fault, reason: impl FnOnce() -> String) -> Inspection {
     if holds { Ok(()) } else { Err((fault, reason())) }
 }
 
-/// The successors of a state, or none if it is final.
+/// The successors of a state, or none if they cannot be listed.
 fn successors<G: Game>(game: &G, state: &G::State) -> Vec<(G::Move, G::State)> {
-    if game.outcome(state).is_some() {
-        Vec::new()
-    } else {
-        game.successors(state).take(MAX_MOVES + 1).collect()
-    }
+    moves(game, state).unwrap_or_default()
 }
 
 fn refuted(finding: Finding, line: impl IntoIterator<Item: std::fmt::Debug>) -> Error {

@@ -1,15 +1,15 @@
 //! Examining the positions around one root.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-use super::{Coverage, Finding, Inspection, ensure, hooks, refuted, rules, successors};
+use super::{Finding, Inspection, ensure, hooks, refuted, rules};
 use crate::arena::{Graph, Ledger, Role};
 use crate::budget::{Budget, Meter};
 use crate::error::{Error, Fault, Result};
 use crate::game::Game;
 use crate::knowledge::{Bounds, INFINITE};
+use crate::moves::moves;
 use crate::retrograde::settle;
-use crate::solver::{MAX_MOVES, MOVES_OF_A_STATE};
 use crate::value::{Player, Value};
 
 /// A region also ends when its positions average this many moves.
@@ -29,30 +29,29 @@ pub(super) struct Region<'a, G: Game> {
 }
 
 impl<'a, G: Game> Region<'a, G> {
-    /// Runs every check on up to `limit` positions from `root` on.
+    /// Runs every check on up to `limit` positions from `root` on, and adds them to `examined`.
+    /// Returns whether they are all that `root` can reach.
     pub fn examine(
         game: &'a G,
-        root: G::State,
-        way: &'a [G::Move],
+        (root, way): (G::State, &'a [G::Move]),
         limit: usize,
         inspect: &impl Fn(&G::State) -> Inspection,
-    ) -> Result<Coverage> {
+        examined: &mut HashSet<G::State>,
+    ) -> Result<bool> {
         let budget = Budget::new().threads(1);
         let meter = budget.start()?;
         let mut region = Self { game, graph: Graph::new([root]), way, origins: Vec::new() };
         while region.expanded() < region.graph.states.len().min(limit)
-            && region.graph.moves.edge_count() < limit * MOVES_PER_POSITION
+            && region.graph.moves.edge_count() < limit.saturating_mul(MOVES_PER_POSITION)
         {
             meter.tick(region.expanded(), region.expanded(), region.graph.memory_with(0))?;
             region.expand_next(inspect)?;
         }
-        let coverage = Coverage {
-            positions: region.expanded() as u64,
-            is_exhaustive: region.expanded() == region.graph.states.len(),
-        };
+        let is_whole = region.expanded() == region.graph.states.len();
+        examined.extend(region.graph.states.as_slice()[..region.expanded()].iter().cloned());
         region.inspect_keys()?;
         region.inspect_values(&meter)?;
-        Ok(coverage)
+        Ok(is_whole)
     }
 
     fn expanded(&self) -> usize {
@@ -62,11 +61,11 @@ impl<'a, G: Game> Region<'a, G> {
     fn expand_next(&mut self, inspect: &impl Fn(&G::State) -> Inspection) -> Result<()> {
         let (game, position) = (self.game, self.expanded());
         let state = &self.graph.states.as_slice()[position];
-        let moves = successors(game, state);
-        Error::ensure_at_most(moves.len(), MAX_MOVES, MOVES_OF_A_STATE)?;
-        let role = game
-            .outcome(state)
-            .map_or(Role::Open(game.player(state)), |outcome| Role::Settled(outcome.into()));
+        let (role, moves) = match moves(game, state) {
+            // The inspection reports this with its line.
+            Err(Error::Stuck(_)) => (Role::of(game, state), Vec::new()),
+            moves => (Role::of(game, state), moves?),
+        };
         rules::inspect(game, state, &moves)
             .and_then(|()| hooks::inspect_symmetry(game, state, &moves))
             .and_then(|()| inspect(state))

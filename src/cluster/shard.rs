@@ -1,7 +1,7 @@
 //! One worker's share of the positions, and the stages that solve it.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::mpsc::{self, RecvTimeoutError};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -14,8 +14,8 @@ use crate::budget::Meter;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::memory;
+use crate::moves::{for_each_move, moves};
 use crate::retrograde::{Counters, LevelCodes, descend, seeds_of};
-use crate::solver::{MAX_MOVES, MOVES_OF_A_STATE, moves};
 use crate::store::{Part, save_part, stable_hash};
 use crate::value::{Player, Value};
 
@@ -118,22 +118,15 @@ impl<'a, G: Game<State: Serialize + DeserializeOwned + 'static>> Shard<'a, G> {
             let (mut found, mut count) = (vec![Vec::new(); self.link.workers], 0);
             let waiting = &self.states.as_slice()[self.ledger.len()..];
             for state in waiting.iter().take(self.meter.stride(self.positions) * 4) {
-                let (position, before, outcome) =
-                    (self.ledger.len() as u32, count, game.outcome(state));
-                if outcome.is_none() {
-                    for (_, next) in game.successors(state) {
-                        count += 1;
-                        Error::ensure_at_most(count - before, MAX_MOVES, MOVES_OF_A_STATE)?;
+                let (position, before, role) =
+                    (self.ledger.len() as u32, count, Role::of(game, state));
+                if let Role::Open(_) = role {
+                    count += for_each_move(game, state, |_, next| {
                         let next = game.canonical(next);
                         found[self.owner_of(&next)].push((next, position));
-                    }
-                    if count == before {
-                        return Err(Error::stuck(state));
-                    }
+                    })?;
                 }
-                self.ledger.push(outcome.map_or(Role::Open(game.player(state)), |outcome| {
-                    Role::Settled(outcome.into())
-                }));
+                self.ledger.push(role);
                 memory::reserve(&mut move_counts, 1);
                 move_counts.push((count - before) as u32);
                 if count >= MOVES_PER_ROUND {
@@ -246,12 +239,19 @@ impl<'a, G: Game<State: Serialize + DeserializeOwned + 'static>> Shard<'a, G> {
         let (positions, budget, (sender, written)) =
             ((&self.states, &self.ledger), self.meter.budget, mpsc::channel());
         let draft = std::thread::scope(|scope| {
-            scope.spawn(|| {
-                drop(sender.send(save_part(&path, label, (part, true), positions, budget)))
+            let path = &path;
+            scope.spawn(move || {
+                drop(sender.send(save_part(path, label, (part, true), positions, budget)))
             });
             let mut draft = None;
             loop {
-                draft = draft.or(written.recv_timeout(POLL).ok().transpose()?);
+                match written.recv_timeout(POLL) {
+                    Ok(written) => draft = Some(written?),
+                    // The writer has panicked, and the scope will pass that on.
+                    Err(RecvTimeoutError::Disconnected) if draft.is_none() => return Ok(None),
+                    Err(RecvTimeoutError::Disconnected) => std::thread::sleep(POLL),
+                    Err(RecvTimeoutError::Timeout) => {}
+                }
                 self.link.post_to_all(&Letter::Numbers(vec![draft.is_some().into()]));
                 let is_ready =
                     |(_, letter): &_| matches!(letter, Letter::Numbers(numbers) if numbers == &[1]);

@@ -1,7 +1,8 @@
 //! Running a search within its budget: between bursts, the table is resized, loops are handed to
 //! the attractor, and threads join in.
 
-use super::loops::{Loops, is_narrow, repeated};
+use super::loops::{Loops, repeated};
+use super::scratch::Scratch;
 use super::search::{Search, Shared};
 use super::table::Table;
 use super::teamwork::{Claims, run_shift};
@@ -17,6 +18,8 @@ use crate::value::Value;
 const FIRST_ALARM: usize = 64;
 /// A game with a path of this length is long.
 const LONG_FROM: usize = 256;
+/// A game is narrow if exploring it never has more than this many positions waiting.
+const NARROW: usize = 1024;
 /// Threads join a search that has expanded this many positions alone.
 const TEAM_FROM: u64 = 1 << 14;
 /// Roughly the most that a team expands between two checks of the budget.
@@ -33,7 +36,7 @@ pub(super) struct Engine<'g, G: Game> {
     expanded_before_question: u64,
     heap_per_state: usize,
     is_long: bool,
-    is_wide: bool,
+    may_be_narrow: bool,
 }
 
 impl<'g, G: Game> Engine<'g, G> {
@@ -51,8 +54,13 @@ impl<'g, G: Game> Engine<'g, G> {
             expanded_before_question: 0,
             heap_per_state: 0,
             is_long: false,
-            is_wide: false,
+            may_be_narrow: true,
         }
+    }
+
+    /// For a game that cannot loop, and whose endings only a search can read.
+    pub fn searching_only(game: &'g G) -> Self {
+        Self { may_be_narrow: false, ..Self::new(game) }
     }
 
     pub fn expanded(&self) -> u64 {
@@ -74,6 +82,7 @@ impl<'g, G: Game> Engine<'g, G> {
 
     pub fn start_question<'b>(&mut self, budget: &'b Budget) -> Result<Meter<'b>> {
         self.expanded_before_question = self.expanded();
+        self.searches.iter_mut().for_each(Search::unwind);
         budget.start()
     }
 
@@ -148,8 +157,11 @@ impl<'g, G: Game> Engine<'g, G> {
 
     /// Gives the table what memory the stacks and the loops leave, and checks the budget.
     fn keep_within(&mut self, meter: &Meter) -> Result<()> {
+        // Scratch tables are never evicted, so they may take only a small part of the budget.
+        let scratch = self.searches.len() * Scratch::<G::State>::full_size(self.heap_per_state);
+        let wants_scratch = self.shared.table.is_large() && meter.budget.has_room_for(8 * scratch);
         for search in &mut self.searches {
-            search.scratch.adapt(self.shared.table.is_large());
+            search.scratch.adapt(wants_scratch);
             self.shared.table.record(std::mem::take(&mut search.usage));
             // Quick to rise and slow to fall, so that it errs on the safe side.
             let heap = search.latest_state().map_or(0, heap_of);
@@ -165,30 +177,36 @@ impl<'g, G: Game> Engine<'g, G> {
         )
     }
 
-    /// If a search has paused deep down, solves the loop that it is in, or else lets it go deeper.
+    /// If a search has paused deep down, hands over its loop or its narrow game, or else lets it go on.
     fn answer_alarm(&mut self, thread: usize, allowance: u64, meter: &Meter) -> Result<()> {
         let (search, floor) = (&mut self.searches[thread], self.floors[thread]);
         let depth = search.depth();
         if depth < search.alarm {
             return Ok(());
         }
-        let mut unsolved = repeated(search.path(floor), depth - floor).cloned();
-        let is_optional = unsolved.is_none();
-        let root = search.path(0).next().filter(|_| is_optional && !self.is_wide).cloned();
-        if let Some(root) = root {
-            // A search has nothing to prune in a long and narrow game, and its stack is costly.
-            self.is_wide = !is_narrow(self.shared.game, &root);
-            unsolved = (!self.is_wide).then_some(root);
-        }
-        let Some(state) = unsolved else {
+        let root = search.path(0).next().cloned();
+        if let Some(state) = repeated(search.path(floor), depth - floor).cloned() {
+            while let Err(error) = self.hand_over(&state, usize::MAX, allowance, meter) {
+                if !(matches!(error, Error::Stopped { limit: Limit::Memory, .. })
+                    && self.shared.table.give_way())
+                {
+                    return Err(error);
+                }
+            }
+        } else if let Some(root) = root.filter(|_| self.may_be_narrow) {
+            // A search has little to prune in a long and narrow game, and its stack is costly.
+            let spare = meter.positions_left(self.expanded_for_question()) / 2;
+            match self.hand_over(&root, NARROW, allowance.min(spare), meter) {
+                Err(Error::TooLarge { .. } | Error::Stopped { limit: Limit::Memory, .. }) => {
+                    self.may_be_narrow = false
+                }
+                result => self.may_be_narrow = result? || allowance <= spare,
+            }
+        } else {
             Error::ensure_at_most(depth + 1, Value::MAX_PLIES as usize, "plies")?;
             self.is_long |= depth >= LONG_FROM;
             search.alarm = (floor + (depth - floor) * 4).min(Value::MAX_PLIES as usize);
             return Ok(());
-        };
-        match self.hand_over(&state, allowance, meter) {
-            Err(Error::Stopped { limit: Limit::Memory, .. }) if is_optional => self.is_wide = true,
-            result => result?,
         }
         let (search, Shared { loops, claims, .. }) = (&mut self.searches[thread], &self.shared);
         let floor =
@@ -198,22 +216,24 @@ impl<'g, G: Game> Engine<'g, G> {
         Ok(())
     }
 
-    /// Has the attractor solve `state`, unless that takes more than `allowance` positions.
-    fn hand_over(&mut self, state: &G::State, allowance: u64, meter: &Meter) -> Result<()> {
+    /// Has the attractor solve `state`. False if that takes more than `allowance` positions.
+    fn hand_over(
+        &mut self,
+        state: &G::State,
+        widest: usize,
+        allowance: u64,
+        meter: &Meter,
+    ) -> Result<bool> {
         let (expanded, stored) = (self.expanded_for_question(), self.shared.loops.len());
         let table_memory = self.shared.table.memory(self.heap_per_state);
         let side_job = meter.side_job(expanded, self.fixed_memory() + table_memory, allowance);
-        match self.shared.loops.solve(self.shared.game, state.clone(), &side_job) {
-            Ok(()) => self.handed_over += (self.shared.loops.len() - stored) as u64,
-            Err(Error::Stopped { limit: Limit::Positions, progress }) => {
-                meter.check(progress.positions, 0)?;
-                self.handed_over += progress.positions - expanded;
-            }
-            Err(Error::Stopped { limit: Limit::Memory, .. }) if self.shared.table.give_way() => {
-                return self.hand_over(state, allowance, meter);
-            }
-            Err(error) => return Err(error),
+        let result = self.shared.loops.solve(self.shared.game, state.clone(), widest, &side_job);
+        if let Err(Error::Stopped { limit: Limit::Positions, progress }) = result {
+            meter.check(progress.positions, 0)?;
+            self.handed_over += progress.positions - expanded;
+            return Ok(false);
         }
-        Ok(())
+        self.handed_over += (self.shared.loops.len() - stored) as u64;
+        result.map(|()| true)
     }
 }

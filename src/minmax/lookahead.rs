@@ -11,7 +11,8 @@ use crate::budget::{Budget, Limit, Meter};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::knowledge::{Bounds, Goal};
-use crate::solver::{inconsistent, moves};
+use crate::moves::moves;
+use crate::solver::inconsistent;
 use crate::value::{Player, Value};
 
 /// Whom a high heuristic favours.
@@ -244,7 +245,7 @@ struct Probe<'h, G: Game, Leaf: Fn(&G::State) -> Value + Sync> {
 
 impl<'h, G: Game, Leaf: Fn(&G::State) -> Value + Sync> Probe<'h, G, Leaf> {
     fn new(horizon: &'h Horizon<'h, G, Leaf>, budget: &'h Budget) -> Result<Self> {
-        Ok(Self { horizon, engine: Engine::new(horizon), meter: budget.start()? })
+        Ok(Self { horizon, engine: Engine::searching_only(horizon), meter: budget.start()? })
     }
 
     fn narrow(

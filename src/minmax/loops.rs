@@ -1,4 +1,4 @@
-//! Loops, which a search cannot value: it finds them, and the attractor solves them.
+//! What a search leaves to the attractor: loops, which it cannot value, and long narrow games.
 
 use std::hash::Hash;
 
@@ -33,21 +33,24 @@ impl<State: Clone + Eq + Hash + Sync> Loops<State> {
         self.0.as_ref().map_or(0, |(states, ledger)| states.memory_with(0) + ledger.memory())
     }
 
-    /// Solves all that `start` can reach, stopping at what is solved already.
+    /// Solves all that `start` can reach, stopping at what is solved already. See [`explore`] for
+    /// `widest`.
     pub fn solve<G: Game<State = State>>(
         &mut self,
         game: &G,
         start: State,
+        widest: usize,
         meter: &Meter,
     ) -> Result<()> {
         let Graph { states: new_states, moves, ledger: mut new_ledger } =
-            explore(game, [start], |state| self.value(state), meter)?;
+            explore(game, [start], |state| self.value(state), widest, meter)?;
         settle(&moves, &mut new_ledger, new_states.memory_with(0), meter)?;
         drop(moves);
         let Some((states, ledger)) = &mut self.0 else {
             self.0 = Some((new_states, new_ledger));
             return Ok(());
         };
+        meter.check(new_states.len() as u64, 2 * new_states.memory_with(0))?;
         for (position, state) in new_states.as_slice().iter().enumerate() {
             if states.add(state.clone()) as usize == ledger.len() {
                 ledger.push(Role::Settled(new_ledger.value(position)));
@@ -68,27 +71,4 @@ pub(super) fn repeated<'s, State: Eq + Hash>(
         if depth & (every - 1) == 0 { !sample.insert(state) } else { sample.contains(state) }
     };
     path.enumerate().find(|&(depth, state)| is_repeated(depth, state)).map(|(_, state)| state)
-}
-
-/// Whether play from `root` stays within a few positions at each distance, as far as a quick look
-/// can tell.
-pub(super) fn is_narrow<G: Game>(game: &G, root: &G::State) -> bool {
-    const PLIES: usize = 32;
-    const POSITIONS: usize = 64 * PLIES;
-    let (mut states, mut expanded) = (States::new(), 0);
-    states.add(root.clone());
-    for _ in 0..PLIES {
-        for position in std::mem::replace(&mut expanded, states.len())..expanded {
-            let state = states.as_slice()[position].clone();
-            if game.outcome(&state).is_none() {
-                game.successors(&state)
-                    .take(POSITIONS)
-                    .for_each(|(_, next)| _ = states.add(game.canonical(next)));
-            }
-            if states.len() > POSITIONS {
-                return false;
-            }
-        }
-    }
-    true
 }

@@ -95,10 +95,14 @@ impl Question {
             _ => {
                 let winner = if low > 0 { Player::One } else { Player::Two };
                 let Bounds { lower, upper } = known.seen_by(winner);
-                // Speed up the win that was found, if it came with a distance.
-                let has_distance = lower.plies() <= Some(Value::MAX_PLIES);
-                let guess = if has_distance { i64::MIN } else { i64::MAX };
-                Window::at_least(Value(distance.next(guess, lower.0, upper.0))).seen_by(winner)
+                // Find some win that has a distance, and then speed it up.
+                let slowest = Value(lower.best_of_same_score().0 - i64::from(Value::MAX_PLIES));
+                let threshold = if lower < slowest {
+                    slowest.min(upper)
+                } else {
+                    Value(distance.next(i64::MIN, lower.0, upper.0))
+                };
+                Window::at_least(threshold).seen_by(winner)
             }
         }
     }

@@ -8,6 +8,7 @@ use super::table::Place;
 use crate::arena::hash_of;
 use crate::knowledge::Bounds;
 
+/// Roughly.
 const BYTES: usize = 512 << 10;
 /// A depth belongs here while its searches expand fewer positions than this on average.
 const LIGHT_WORK: u64 = 16;
@@ -21,6 +22,13 @@ pub(super) struct Scratch<State> {
 }
 
 impl<State: Eq> Scratch<State> {
+    const SLOTS: usize =
+        (BYTES / size_of::<Option<(State, Place, Bounds)>>() / 2 + 1).next_power_of_two();
+
+    pub fn full_size(heap_per_state: usize) -> usize {
+        Self::SLOTS * (size_of::<Option<(State, Place, Bounds)>>() + heap_per_state)
+    }
+
     pub fn new() -> Self {
         Self { slots: Vec::new(), expansions: [0; DEPTHS], first_depth: usize::MAX }
     }
@@ -43,10 +51,7 @@ impl<State: Eq> Scratch<State> {
             self.slots = Vec::new();
             return;
         }
-        self.slots.resize_with(
-            1 << (BYTES / size_of::<Option<(State, Place, Bounds)>>()).max(1).ilog2(),
-            || None,
-        );
+        self.slots.resize_with(Self::SLOTS, || None);
         let mut at_or_below = 0u64;
         if self.expansions[DEPTHS - 1] == 0 {
             for (depth, &count) in self.expansions.iter().enumerate().skip(3).rev() {
@@ -63,7 +68,7 @@ impl<State: Eq> Scratch<State> {
 
     #[inline(always)]
     fn index(&self, place: Place) -> usize {
-        hash_of(&place) as usize & (self.slots.len() - 1)
+        hash_of(&place) as usize % Self::SLOTS
     }
 
     #[inline(always)]
@@ -81,6 +86,6 @@ impl<State: Eq> Scratch<State> {
     }
 
     pub fn memory(&self, heap_per_state: usize) -> usize {
-        size_of_val(self.slots.as_slice()) + self.slots.len() * heap_per_state
+        if self.slots.is_empty() { 0 } else { Self::full_size(heap_per_state) }
     }
 }

@@ -13,8 +13,8 @@ use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::knowledge::{Bounds, Goal};
 use crate::memory;
+use crate::moves::ensure_listable;
 use crate::platform::with_best_instructions;
-use crate::solver::{MAX_MOVES, MOVES_OF_A_STATE};
 use crate::value::{POINT, Player, Value};
 use std::convert::identity as inlined;
 
@@ -121,6 +121,15 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
             expanded: 0,
             usage,
         }
+    }
+
+    /// Gives back the stack of a deep search.
+    pub fn unwind(&mut self) {
+        const KEPT: usize = 128;
+        self.path.clear();
+        self.path.shrink_to(KEPT);
+        self.waiting.clear();
+        self.waiting.shrink_to(KEPT);
     }
 
     pub fn begin(&mut self, root: &State, place: Place, window: Window, goal: Goal) {
@@ -234,7 +243,7 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         );
         for candidate in game.candidates(&node.state, self.goal) {
             count += 1;
-            Error::ensure_at_most(count, MAX_MOVES, MOVES_OF_A_STATE)?;
+            ensure_listable(count, &candidate.next)?;
             let bounds = match candidate.bounds {
                 None => {
                     game.outcome(&candidate.next).map(|outcome| Bounds::exactly(outcome.into()))

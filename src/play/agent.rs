@@ -3,7 +3,8 @@
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::minmax::Lookahead;
-use crate::solver::{Solver, moves};
+use crate::moves::moves;
+use crate::solver::Solver;
 
 /// Chooses moves in a [`Match`](crate::Match). Any closure from a state to a move is one.
 pub trait Agent<G: Game> {

@@ -5,7 +5,8 @@ use super::chances::{Chances, Turn};
 use crate::arena::{Graph, Role, States};
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::solver::{Solver, inconsistent, moves};
+use crate::moves::moves;
+use crate::solver::{Solver, inconsistent};
 use crate::value::{Player, Value};
 
 /// What the player does while there is no win to force. Either way the move keeps the result: a

@@ -6,7 +6,8 @@ use super::reader::Reader;
 use crate::arena::Ledger;
 use crate::error::{Error, FileProblem, Result};
 use crate::game::Game;
-use crate::solver::{Solver, moves};
+use crate::moves::moves;
+use crate::solver::Solver;
 use crate::value::Value;
 
 /// How many finals, and how many other positions, a file marks for checking.

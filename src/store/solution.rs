@@ -73,7 +73,7 @@ impl<G: Game<State: Serialize>> Solution<'_, G> {
     ///
     /// # Errors
     ///
-    /// [`Error::File`].
+    /// [`Error::File`], or [`Error::Stopped`] under the solver's budget.
     pub fn save(&self, path: impl AsRef<Path>, label: &str) -> Result<()> {
         let holds_start = self.value(&self.game().start()).is_ok();
         save_part(
@@ -94,6 +94,9 @@ pub(crate) fn save_part<State: Serialize + Eq + Hash + Sync>(
     (states, ledger): (&States<State>, &Ledger),
     budget: &Budget,
 ) -> Result<Draft> {
+    budget
+        .start()?
+        .check(0, states.memory_with(0) + ledger.memory() + states.len() * 2 * size_of::<u32>())?;
     let states = states.as_slice();
     let landmarks =
         landmarks(ledger, |_| true).into_iter().map(|position| serialise(&states[position]));

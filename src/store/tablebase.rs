@@ -24,7 +24,7 @@ impl<G: Indexed> Tablebase<'_, G> {
     ///
     /// # Errors
     ///
-    /// [`Error::File`].
+    /// [`Error::File`], or [`Error::Stopped`] under the solver's budget.
     pub fn save(&self, path: impl AsRef<Path>, label: &str) -> Result<()> {
         let (ledger, unused) = (&self.ledger, self.unused);
         let landmarks = landmarks(ledger, |index| ledger.code(index) != unused);

@@ -40,37 +40,31 @@ impl Draft {
         (blocks, block): (usize, impl Fn(usize) -> Block + Sync),
         budget: &Budget,
     ) -> Result<Self> {
-        let write = || {
-            let mut builder = tempfile::Builder::new();
-            #[cfg(unix)]
-            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-            let file = builder.prefix(".attractor").tempfile_in(folder_of(path))?;
-            let palette = ledger.palette().iter().map(|value| value.0).collect();
-            let mut catalogue = Catalogue { contents, palette, blocks: Vec::new() };
+        let (meter, positions) = (budget.start()?, contents.positions);
+        let failed = |problem: FileProblem| Error::File { path: path.into(), problem };
+        let io_failed = |error: std::io::Error| failed(error.into());
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        let file = builder.prefix(".attractor").tempfile_in(folder_of(path)).map_err(io_failed)?;
+        let palette = ledger.palette().iter().map(|value| value.0).collect();
+        let mut catalogue = Catalogue { contents, palette, blocks: Vec::new() };
 
-            // The preamble stays blank until the end, so that no unfinished file can be opened.
-            let mut output = BufWriter::new(file.as_file());
-            output.write_all(&[0; PREAMBLE_LEN])?;
-            for first in (0..blocks).step_by(BATCH) {
-                for bytes in budget
-                    .map((first..blocks.min(first + BATCH)).collect(), |index| pack(&block(index)))
-                {
-                    let bytes = bytes?;
-                    catalogue.blocks.push((bytes.len() as u64, crc32fast::hash(&bytes)));
-                    output.write_all(&bytes)?;
-                }
+        // The preamble stays blank until the end, so that no unfinished file can be opened.
+        let mut output = BufWriter::new(file.as_file());
+        output.write_all(&[0; PREAMBLE_LEN]).map_err(io_failed)?;
+        for first in (0..blocks).step_by(BATCH) {
+            meter.check(positions * first as u64 / blocks as u64, ledger.memory())?;
+            for bytes in budget
+                .map((first..blocks.min(first + BATCH)).collect(), |index| pack(&block(index)))
+            {
+                let bytes = bytes.map_err(failed)?;
+                catalogue.blocks.push((bytes.len() as u64, crc32fast::hash(&bytes)));
+                output.write_all(&bytes).map_err(io_failed)?;
             }
-            let (offset, bytes) = (output.stream_position()?, pack(&catalogue)?);
-            output.write_all(&bytes)?;
-            output.rewind()?;
-            output.write_all(&preamble(offset, &bytes))?;
-            output.into_inner().map_err(|error| error.into_error())?.sync_all()?;
-            Ok(file)
-        };
-        match write() {
-            Ok(file) => Ok(Self { file, path: path.into() }),
-            Err(problem) => Err(Error::File { path: path.into(), problem }),
         }
+        finish(output, &pack(&catalogue).map_err(failed)?).map_err(io_failed)?;
+        Ok(Self { file, path: path.into() })
     }
 
     /// Replaces the real file in one step.
@@ -82,6 +76,14 @@ impl Draft {
         let _ = File::open(folder_of(&path)).and_then(|folder| folder.sync_all());
         Ok(())
     }
+}
+
+fn finish(mut output: BufWriter<&File>, catalogue: &[u8]) -> std::io::Result<()> {
+    let offset = output.stream_position()?;
+    output.write_all(catalogue)?;
+    output.rewind()?;
+    output.write_all(&preamble(offset, catalogue))?;
+    output.into_inner()?.sync_all()
 }
 
 fn folder_of(path: &Path) -> &Path {

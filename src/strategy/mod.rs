@@ -11,7 +11,8 @@ use crate::budget::Meter;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::memory::heap_of;
-use crate::solver::{Solver, best_successor, moves};
+use crate::moves::moves;
+use crate::solver::{Solver, best_successor};
 use crate::value::Player;
 
 /// One player's move for each position that can come up from a start.

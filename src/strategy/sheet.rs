@@ -8,7 +8,8 @@ use crate::arena::{Graph, Role};
 use crate::budget::Meter;
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::solver::{Solver, inconsistent, moves};
+use crate::moves::moves;
+use crate::solver::{Solver, inconsistent};
 use crate::value::Player;
 
 /// The most lines, and the most moves over all lines, that a sheet lists.
@@ -76,9 +77,7 @@ impl<'g, G: Game> Sheet<'g, G> {
                     nexts.push(game.canonical(next));
                 }
             }
-            Ok(game
-                .outcome(state)
-                .map_or(Role::Open(mover), |outcome| Role::Settled(outcome.into())))
+            Ok(Role::of(game, state))
         })?;
         let trees = smallest_trees(&won, winner, &meter)?;
 

@@ -26,7 +26,8 @@ enum Visit {
 
 impl<State: Clone + Eq + Hash + Debug, Move: Clone + Eq + Debug> Strategy<State, Move> {
     /// Checks that the strategy gets `promise` or better for its player, whatever the opponent
-    /// does. Promise [`Outcome::win`], [`Outcome::DRAW`], or any score for player One.
+    /// does. Promise [`Outcome::win`], [`Outcome::DRAW`], or any score for player One. A promise
+    /// is a floor, so promising the opponent's win holds for almost any strategy.
     ///
     /// # Errors
     ///
@@ -39,7 +40,7 @@ impl<State: Clone + Eq + Hash + Debug, Move: Clone + Eq + Debug> Strategy<State,
     ) -> Result<()> {
         let meter = budget.start()?;
         let gain = |outcome: Outcome| i64::from(outcome.0) * i64::from(self.player.sign());
-        let (mut visits, mut line) = (HashMap::new(), Vec::new());
+        let (mut visits, mut line, mut pushed) = (HashMap::new(), Vec::new(), 0);
         let mut steps = vec![Step::Enter(None, self.start.clone())];
         while let Some(step) = steps.pop() {
             let state = match step {
@@ -58,7 +59,10 @@ impl<State: Clone + Eq + Hash + Debug, Move: Clone + Eq + Debug> Strategy<State,
                 (Some(outcome), _) if gain(outcome) < gain(promise) => {
                     return refuted(
                         Fault::WorseResult,
-                        format!("the game ends with the score {:+}", outcome.0),
+                        format!(
+                            "the game ends with the score {:+}, not the {:+} promised",
+                            outcome.0, promise.0
+                        ),
                     );
                 }
                 (_, Some(Visit::OnLine)) if gain(promise) > 0 => {
@@ -87,9 +91,10 @@ impl<State: Clone + Eq + Hash + Debug, Move: Clone + Eq + Debug> Strategy<State,
                 (steps.len(), size_of::<Step<State, Move>>() + heap_of(&state));
             for (action, next) in game.successors(&state) {
                 if chosen.is_none_or(|chosen| *chosen == action) {
+                    pushed += 1;
                     steps.push(Step::Enter(Some(action), next));
                     meter.tick(
-                        visits.len() + steps.len(),
+                        pushed,
                         visits.len(),
                         (visits.capacity() + steps.len()) * per_state,
                     )?;

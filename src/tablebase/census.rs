@@ -27,6 +27,7 @@ impl<G: Indexed> Tablebase<'_, G> {
     pub(super) fn take_census(&mut self, meter: &Meter) -> Result<Seeds<Group>> {
         let (mut seeds, mut done, count) = (Seeds::new(), 0, self.ledger.len());
         let parts = if count < PARALLEL_FROM { 1 } else { meter.budget.thread_count() * 8 };
+        let mut listed = 0;
         while done < count {
             let part_len = (meter.stride(self.positions) * 4).next_multiple_of(GROUP);
             let starts = (done..count).step_by(part_len).take(parts);
@@ -41,11 +42,13 @@ impl<G: Indexed> Tablebase<'_, G> {
                     run.iter().for_each(|&(index, _)| self.ledger.set(index, code));
                     if value != Value::DRAW {
                         let level = seeds.entry(value.magnitude()).or_default();
+                        let before = level.len();
                         run.iter().for_each(|&(index, _)| Group::push(level, index));
+                        listed += level.len() - before;
                     }
                 }
             }
-            meter.check(self.positions, self.memory())?;
+            meter.check(self.positions, self.memory() + listed * size_of::<Group>())?;
         }
         Ok(seeds)
     }

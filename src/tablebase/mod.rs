@@ -15,7 +15,7 @@ use crate::value::Value;
 
 /// The value of every position that an [`Indexed`] game numbers. Query it through [`Solver`].
 ///
-/// It takes a byte for each index while the game has up to about 250 distinct values, and widens
+/// It takes a byte for each index while the game has up to about 120 pairs of margin and distance, and widens
 /// to two or four bytes beyond that. Solving takes up to half a byte more.
 ///
 /// ```

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use attractor::{
-    Bounds, Budget, Error, Game, Indexed, Limit, Minmax, Outcome, Player, Result, Solver,
+    Bounds, Budget, Error, Game, Indexed, Limit, Minmax, Outcome, Player, Result, Solver, Strategy,
     Tablebase, Value, solve_from,
 };
 
@@ -223,4 +223,53 @@ fn a_panic_on_a_worker_thread_reaches_the_caller() {
         let panic = catch_unwind(AssertUnwindSafe(|| minmax.value(&Vec::new()))).unwrap_err();
         assert_eq!(panic.downcast_ref::<&str>(), Some(&"the rules are broken"));
     }
+}
+
+#[test]
+fn a_search_that_ran_out_of_memory_can_be_asked_again() {
+    let game = Counting { width: 3, can_win: true };
+    let minmax = Minmax::with_budget(&game, &Budget::new().memory(1 << 20));
+    assert!(matches!(minmax.value(&6), Err(Error::Stopped { limit: Limit::Memory, .. })));
+    assert_eq!(minmax.value(&1).unwrap(), Value::win(Player::One, 5));
+}
+
+#[test]
+fn verifying_an_endless_line_is_stopped() {
+    let strategy = Strategy::new(Player::One, Vec::new(), []);
+    struct TwoForEver;
+    impl Game for TwoForEver {
+        type State = Vec<u64>;
+        type Move = u64;
+        fn start(&self) -> Vec<u64> {
+            Vec::new()
+        }
+        fn player(&self, _: &Vec<u64>) -> Player {
+            Player::Two
+        }
+        fn successors(&self, line: &Vec<u64>) -> impl Iterator<Item = (u64, Vec<u64>)> {
+            ENDLESS.successors(line).take(1 + usize::from(line.is_empty()))
+        }
+        fn outcome(&self, _: &Vec<u64>) -> Option<Outcome> {
+            None
+        }
+    }
+    let result = strategy.verify(&TwoForEver, Outcome::DRAW, &Budget::new().positions(1000));
+    assert!(matches!(result, Err(Error::Stopped { limit: Limit::Positions, .. })));
+}
+
+#[cfg(feature = "games")]
+#[test]
+fn many_threads_fit_a_small_budget_and_a_callers_own_pool() {
+    use rayon::prelude::*;
+    let game = attractor::games::Kalah::new(4, 3).unwrap();
+    let (alone, budget) = (
+        Minmax::with_budget(&game, &Budget::new().threads(1)),
+        Budget::new().threads(16).memory(6 << 20),
+    );
+    let (shared, boards): (_, Vec<_>) = (
+        Minmax::with_budget(&game, &budget),
+        game.successors(&game.start()).map(|it| it.1).collect(),
+    );
+    let values: Vec<_> = boards.par_iter().map(|board| shared.value(board).unwrap()).collect();
+    assert_eq!(values, boards.iter().map(|board| alone.value(board).unwrap()).collect::<Vec<_>>());
 }

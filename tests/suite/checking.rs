@@ -202,6 +202,12 @@ fn faults_at_the_far_end_of_a_large_game_are_found_with_their_moves() {
 }
 
 #[test]
+fn a_check_can_be_made_exhaustive() {
+    let coverage = attractor::check_index_up_to(&pile(30_000, Bug::None), 60_000).unwrap();
+    assert_eq!((coverage.positions, coverage.is_exhaustive), (60_000, true));
+}
+
+#[test]
 fn score_only_knowledge_may_not_decide_a_distance() {
     /// Keeps only a lost mover's first move, whatever the goal.
     struct Hasty(crate::support::TestArena);
@@ -231,10 +237,7 @@ fn score_only_knowledge_may_not_decide_a_distance() {
     let error =
         check(&Hasty(crate::support::TestArena::parse("r One lost p; p Two lost; lost -1")))
             .unwrap_err();
-    assert_eq!(
-        error.to_string(),
-        "`candidates` drops every best move at spot 0 for Goal::Value, at the start"
-    );
+    assert_eq!(error.to_string(), "`candidates` drops every best move at spot 0 for Goal::Value");
 }
 
 proptest! {

@@ -87,6 +87,7 @@ fn a_batch_keeps_going_past_blank_lines_and_names_a_bad_one() {
         run("connect_four --batch", "\u{feff}4455 0\r\n\r\n44553\n").unwrap(),
         "4455 18\n44553 -18\n"
     );
+    assert_eq!(run("connect_four --batch --size 4x4", " 0\n 1122 9\n").unwrap(), " 0\n1122 0\n");
     assert!(run("connect_four --batch", "4455\n49\n").unwrap_err().contains("line 2: move 2"));
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use attractor::{Error, Game, Lookahead, Player, Value, Verdict, Viewpoint};
 use proptest::prelude::*;
 
-use crate::support::{Spot, TestArena, arenas, cases, plain_minmax};
+use crate::support::{Node, Spot, TestArena, arenas, cases, plain_minmax};
 
 fn assert_agrees(verdict: Verdict, (score, haste, estimate): (i32, i64, i32), truth: Value) {
     let found = Value::new(score, haste.unsigned_abs() as u32);
@@ -76,4 +76,17 @@ fn a_timed_search_always_gives_a_move_and_reports_its_depth() {
     assert_eq!(choice, lookahead.to_depth(&arena.start(), choice.depth).unwrap());
     assert!(matches!(lookahead.to_depth(&arena.start(), 0), Err(Error::Invalid(_))));
     assert!(matches!(lookahead.to_depth(&arena.named("won"), 1), Err(Error::GameOver(_))));
+}
+
+#[test]
+fn great_depths_work_on_long_games_and_on_loops() {
+    let mut nodes: Vec<_> =
+        (1..=80).map(|next| Node::Turn(Player::One, vec![next, next.max(3) - 2])).collect();
+    nodes.push(Node::Final(1));
+    let arena = TestArena { nodes, ..TestArena::default() };
+    let lookahead = Lookahead::new(&arena, Viewpoint::Mover, |_| 4);
+    let win = Verdict::Exact(Value::win(Player::One, 80));
+    let verdicts =
+        [64, 79, 80, 300].map(|depth| lookahead.to_depth(&arena.start(), depth).unwrap().verdict);
+    assert_eq!(verdicts, [Verdict::Estimate(4), Verdict::Estimate(4), win, win]);
 }
