@@ -85,7 +85,7 @@ fn great_depths_work_on_long_games_and_on_loops() {
     nodes.push(Node::Final(1));
     let arena = TestArena { nodes, ..TestArena::default() };
     let lookahead = Lookahead::new(&arena, Viewpoint::Mover, |_| 4);
-    let win = Verdict::Exact(Value::win(Player::One, 80));
+    let win = Verdict::AtLeast(Value::win(Player::One, 80));
     let verdicts =
         [64, 79, 80, 300].map(|depth| lookahead.to_depth(&arena.start(), depth).unwrap().verdict);
     assert_eq!(verdicts, [Verdict::Estimate(4), Verdict::Estimate(4), win, win]);
