@@ -1,19 +1,20 @@
 //! Depth-limited minmax with a heuristic.
 
+use std::cmp::Reverse;
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::engine::Engine;
 use super::horizon::{Horizon, Reading, lifted};
-use super::window::{Gallop, Window};
-use crate::budget::{Budget, Limit, Meter};
+use super::probe::Probe;
+use crate::budget::{Budget, Limit};
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::knowledge::{Bounds, Goal};
 use crate::moves::moves;
-use crate::solver::inconsistent;
 use crate::value::{Player, Value};
+
+/// A game that can be searched deeper than this is so narrow that hints would cost more than they save.
+const MAX_HINT_DEPTH: u32 = 24;
 
 /// Whom a high heuristic favours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,7 +101,13 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuri
     /// [`Error::GameOver`] in a final state, [`Error::Invalid`] at depth 0, [`Error::Stuck`] or
     /// [`Error::Stopped`].
     pub fn to_depth(&self, state: &G::State, depth: u32) -> Result<Choice<G::Move>> {
-        self.choose(state, depth, &self.budget)
+        // Shallower searches cost little, and say where to look.
+        let (budget, mut hint) =
+            (self.budget.clone().ending_within(Instant::now(), Duration::MAX), None);
+        for shallower in (2 + depth % 2..depth.min(MAX_HINT_DEPTH)).step_by(2) {
+            hint = Some(self.choose(state, shallower, hint.as_ref(), &budget)?);
+        }
+        self.choose(state, depth, hint.as_ref(), &budget)
     }
 
     /// Searches ever deeper until `time` is up or the value is exact, and returns the deepest
@@ -111,10 +118,10 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuri
     /// As [`to_depth`](Self::to_depth), except that running out of time is no error.
     pub fn for_time(&self, state: &G::State, time: Duration) -> Result<Choice<G::Move>> {
         let started = Instant::now();
-        let mut choice = self.choose(state, 1, &self.budget.clone().untimed())?;
+        let mut choice = self.choose(state, 1, None, &self.budget.clone().untimed())?;
         let budget = self.budget.clone().ending_within(started, time);
         while !matches!(choice.verdict, Verdict::Exact(_)) && choice.depth < Value::MAX_PLIES {
-            match self.choose(state, choice.depth + 1, &budget) {
+            match self.choose(state, choice.depth + 1, Some(&choice), &budget) {
                 Err(Error::Stopped { limit: Limit::Time, .. }) => break,
                 deeper => choice = deeper?,
             }
@@ -132,7 +139,7 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuri
         let mut probe = Probe::new(&horizon, &self.budget)?;
         let judge = |(action, next)| {
             let position = (next, depth - 1);
-            let reading = Reading::of(probe.value(&position)?.before_move());
+            let reading = Reading::of(probe.value(&position, Value::DRAW)?.before_move());
             let verdict = self.verdict(
                 reading,
                 &position,
@@ -167,22 +174,43 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuri
         Ok(Horizon { game: self.game, leaf, has_seen_draw: AtomicBool::new(false) })
     }
 
-    fn choose(&self, state: &G::State, depth: u32, budget: &Budget) -> Result<Choice<G::Move>> {
-        if self.game.outcome(state).is_some() {
-            return Err(Error::game_over(state));
-        }
-        let (horizon, root) = (self.horizon(depth)?, (state.clone(), depth));
+    /// `hint` is the choice of a shallower search. It changes only the work.
+    fn choose(
+        &self,
+        state: &G::State,
+        depth: u32,
+        hint: Option<&Choice<G::Move>>,
+        budget: &Budget,
+    ) -> Result<Choice<G::Move>> {
+        let (horizon, mover) = (self.horizon(depth)?, self.game.player(state));
         let mut probe = Probe::new(&horizon, budget)?;
-        let (moves, mover) = (moves(self.game, state)?, self.game.player(state));
-        let value = probe.value(&root)?;
-        let verdict =
-            self.verdict(Reading::of(value), &root, |value| value, &horizon.has_seen_draw, budget)?;
-        for (best_move, next) in moves {
-            if probe.is_at_least(&(next, depth - 1), mover, value.after_move())? {
-                return Ok(Choice { best_move, verdict, depth });
+        let mut options: Vec<_> = moves(self.game, state)?.into_iter().enumerate().collect();
+        options.sort_by_cached_key(|(_, (action, next))| {
+            let looks = horizon.bounds_at(&(next.clone(), 0)).lower.seen_by(mover);
+            Reverse((hint.is_some_and(|hint| hint.best_move == *action), looks))
+        });
+        let guess = match hint {
+            Some(Choice { verdict: Verdict::Estimate(estimate), .. }) => Value((*estimate).into()),
+            _ => Value::DRAW,
+        };
+
+        // Only the likeliest move is valued outright. The others need only fail to beat it.
+        let mut best: Option<(usize, G::Move, Value)> = None;
+        for (index, (action, next)) in options {
+            let (position, mut guess) = ((next, depth - 1), guess.after_move());
+            if let Some((best_index, _, value)) = best {
+                guess = Value(value.0 + i64::from(index > best_index) * i64::from(mover.sign()));
+                if !probe.is_at_least(&position, mover, guess)? {
+                    continue;
+                }
             }
+            best = Some((index, action, probe.value(&position, guess)?));
         }
-        Err(inconsistent(state))
+        let (_, best_move, value) = best.ok_or_else(|| Error::game_over(state))?;
+        let (reading, root) = (Reading::of(value.before_move()), (state.clone(), depth));
+        let verdict =
+            self.verdict(reading, &root, |value| value, &horizon.has_seen_draw, budget)?;
+        Ok(Choice { best_move, verdict, depth })
     }
 
     /// How much of a reading is proven. `at_position` restates a value as that of `position`.
@@ -233,53 +261,5 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuri
 impl<G, Heuristic> fmt::Debug for Lookahead<'_, G, Heuristic> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Lookahead").field("viewpoint", &self.viewpoint).finish_non_exhaustive()
-    }
-}
-
-/// The search core at work on one horizon.
-struct Probe<'h, G: Game, Leaf: Fn(&G::State) -> Value + Sync> {
-    horizon: &'h Horizon<'h, G, Leaf>,
-    engine: Engine<'h, Horizon<'h, G, Leaf>>,
-    meter: Meter<'h>,
-}
-
-impl<'h, G: Game, Leaf: Fn(&G::State) -> Value + Sync> Probe<'h, G, Leaf> {
-    fn new(horizon: &'h Horizon<'h, G, Leaf>, budget: &'h Budget) -> Result<Self> {
-        Ok(Self { horizon, engine: Engine::searching_only(horizon), meter: budget.start()? })
-    }
-
-    fn narrow(
-        &mut self,
-        position: &(G::State, u32),
-        known: &mut Bounds,
-        window: Window,
-    ) -> Result<()> {
-        while !window.is_settled_by(*known) {
-            let mut effort = u64::MAX;
-            let found =
-                self.engine.search(position, window, Goal::Value, &mut effort, &self.meter)?;
-            *known = known.and(found.unwrap_or(Bounds::UNKNOWN));
-        }
-        Ok(())
-    }
-
-    fn is_at_least(
-        &mut self,
-        position: &(G::State, u32),
-        player: Player,
-        value: Value,
-    ) -> Result<bool> {
-        let (mut known, value) = (self.horizon.bounds_at(position), value.seen_by(player));
-        self.narrow(position, &mut known, Window::at_least(value).seen_by(player))?;
-        Ok(known.seen_by(player).lower >= value)
-    }
-
-    fn value(&mut self, position: &(G::State, u32)) -> Result<Value> {
-        let (mut known, mut gallop) = (self.horizon.bounds_at(position), Gallop::default());
-        while !known.is_exact() {
-            let threshold = Value(gallop.next(0, known.lower.0, known.upper.0));
-            self.narrow(position, &mut known, Window::at_least(threshold))?;
-        }
-        Ok(known.lower)
     }
 }

@@ -5,6 +5,7 @@ mod history;
 mod horizon;
 mod lookahead;
 mod loops;
+mod probe;
 mod question;
 mod scratch;
 mod search;

@@ -1,0 +1,58 @@
+//! Questions to the search core about a horizon.
+
+use super::engine::Engine;
+use super::horizon::Horizon;
+use super::window::{Gallop, Window};
+use crate::budget::{Budget, Meter};
+use crate::error::Result;
+use crate::game::Game;
+use crate::knowledge::{Bounds, Goal};
+use crate::value::{Player, Value};
+
+/// The search core at work on one horizon.
+pub(super) struct Probe<'h, G: Game, Leaf: Fn(&G::State) -> Value + Sync> {
+    horizon: &'h Horizon<'h, G, Leaf>,
+    engine: Engine<'h, Horizon<'h, G, Leaf>>,
+    meter: Meter<'h>,
+}
+
+impl<'h, G: Game, Leaf: Fn(&G::State) -> Value + Sync> Probe<'h, G, Leaf> {
+    pub fn new(horizon: &'h Horizon<'h, G, Leaf>, budget: &'h Budget) -> Result<Self> {
+        Ok(Self { horizon, engine: Engine::searching_only(horizon), meter: budget.start()? })
+    }
+
+    fn narrow(
+        &mut self,
+        position: &(G::State, u32),
+        known: &mut Bounds,
+        window: Window,
+    ) -> Result<()> {
+        while !window.is_settled_by(*known) {
+            let mut effort = u64::MAX;
+            let found =
+                self.engine.search(position, window, Goal::Value, &mut effort, &self.meter)?;
+            *known = known.and(found.unwrap_or(Bounds::UNKNOWN));
+        }
+        Ok(())
+    }
+
+    pub fn is_at_least(
+        &mut self,
+        position: &(G::State, u32),
+        player: Player,
+        value: Value,
+    ) -> Result<bool> {
+        let (mut known, value) = (self.horizon.bounds_at(position), value.seen_by(player));
+        self.narrow(position, &mut known, Window::at_least(value).seen_by(player))?;
+        Ok(known.seen_by(player).lower >= value)
+    }
+
+    pub fn value(&mut self, position: &(G::State, u32), guess: Value) -> Result<Value> {
+        let (mut known, mut gallop) = (self.horizon.bounds_at(position), Gallop::default());
+        while !known.is_exact() {
+            let threshold = Value(gallop.next(guess.0, known.lower.0, known.upper.0));
+            self.narrow(position, &mut known, Window::at_least(threshold))?;
+        }
+        Ok(known.lower)
+    }
+}
