@@ -35,6 +35,7 @@ fn every_form_gives_the_clean_list() {
         "bis\nélan\nœuf\n",
         "\u{feff}BIS\r\n\r\nÉlan\r\nŒUF",
         "bis\re\u{301}lan\roeuf\r",
+        "ｂｉｓ\nélan\nœuf",
         "oeuf, elan ;bis\tbis,,\n",
         "\"bis\", 'élan' ; « œuf »\n\"\"\n",
         " \u{a0}“bis” \u{2028}\" elan \"\n\u{feff}oeuf",
@@ -55,7 +56,7 @@ fn entries_with_more_than_letters_are_skipped_and_counted() {
 
 #[test]
 fn accents_can_be_kept() {
-    assert_eq!(words("élan,e\u{301}lan,elan,straße", Accents::Keep).0, "ELAN STRASSE ÉLAN");
+    assert_eq!(words("élan,e\u{301}lan,elan,straße,ﬁn", Accents::Keep).0, "ELAN FIN STRASSE ÉLAN");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::{canonical_combining_class, decompose_canonical};
+use unicode_normalization::char::{canonical_combining_class, decompose_compatible};
 
 use crate::{Error, Result};
 
@@ -124,14 +124,14 @@ pub(super) fn fold(entry: &str, accents: Accents, folded: &mut String) {
         _ => folded.push(letter),
     };
     if accents == Accents::Keep && !entry.is_ascii() {
-        return entry.chars().flat_map(char::to_uppercase).nfc().for_each(push);
+        return entry.nfkc().flat_map(char::to_uppercase).nfc().for_each(push);
     }
     for letter in entry.chars() {
         if letter.is_ascii() {
             push(letter.to_ascii_uppercase());
             continue;
         }
-        decompose_canonical(letter, |part| {
+        decompose_compatible(letter, |part| {
             if canonical_combining_class(part) == 0 {
                 part.to_uppercase().for_each(&mut push);
             }
