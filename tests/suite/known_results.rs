@@ -301,7 +301,7 @@ fn quixo_3() {
 }
 
 #[test]
-#[ignore = "takes a minute and 2 GB"]
+#[ignore = "takes minutes and 2 GB"]
 fn quixo_4() {
     let game = Quixo::new(4).unwrap();
     assert_quixo(&game, 21, 10_339_244, 22);
