@@ -15,6 +15,8 @@ const MAX_THREADS: usize = 1024;
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 /// Jobs below this size skip asking the system how much memory there is.
 const ALWAYS_AVAILABLE: usize = 4 << 20;
+/// Work that has taken this much more memory checks its budget, even before its stride ends.
+pub(crate) const CHECK_EVERY_BYTES: usize = 1 << 20;
 
 type Reporter = Arc<dyn Fn(Progress) + Send + Sync>;
 

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 
 use crate::error::{Error, Result};
-use crate::knowledge::{Bounds, Candidate, Goal};
+use crate::knowledge::{Bounds, Candidate, Goal, Unranked};
 use crate::value::{Outcome, Player};
 
 /// The rules of a two-player game of perfect information.
@@ -67,7 +67,7 @@ pub trait Game: Sync {
         goal: Goal,
     ) -> impl Iterator<Item = Candidate<Self::Move, Self::State>> {
         let _ = goal;
-        self.successors(state).map(Candidate::from)
+        Unranked(self.successors(state))
     }
 
     /// The state packed into 64 bits, without loss: no two states share a key. Keeps the whole

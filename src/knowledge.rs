@@ -56,6 +56,11 @@ impl Bounds {
         self.lower <= value && value <= self.upper
     }
 
+    /// Whether `player` is sure of `value` or better.
+    pub(crate) fn assures(self, player: Player, value: Value) -> bool {
+        self.seen_by(player).lower >= value.seen_by(player)
+    }
+
     /// Crossed bounds, which only a wrong hook gives, count as exact so that searches still end.
     #[inline]
     pub(crate) fn is_exact(self) -> bool {
@@ -124,5 +129,18 @@ impl<Move, State> From<(Move, State)> for Candidate<Move, State> {
     #[inline]
     fn from((action, next): (Move, State)) -> Self {
         Self { action, next, priority: None, bounds: None }
+    }
+}
+
+/// Successors as candidates. Not a `map`, which the compiler may leave out of line: the search
+/// would then test for a priority and bounds that are never there.
+pub(crate) struct Unranked<Successors>(pub Successors);
+
+impl<Move, State, Successors: Iterator<Item = (Move, State)>> Iterator for Unranked<Successors> {
+    type Item = Candidate<Move, State>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0.next().map(Candidate::from)
     }
 }

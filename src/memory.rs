@@ -79,7 +79,11 @@ pub(crate) fn reserve<T>(array: &mut Vec<T>, extra: usize) {
     #[cold]
     fn grow<T>(array: &mut Vec<T>, extra: usize) {
         let is_large = size_of_val(array.as_slice()) >= 32 << 20;
-        let step = if is_large { array.len() / 4 } else { array.len().max(32) };
+        let step = if is_large {
+            array.len() / 4
+        } else {
+            array.len().max((512 / size_of::<T>().max(1)).max(8))
+        };
         let mut capacity = array.len() + extra.max(step);
         if capacity * size_of::<T>() >= HUGE_PAGE {
             // Linux keeps huge pages aligned only in a mapping that is a whole number of them.
@@ -92,6 +96,13 @@ pub(crate) fn reserve<T>(array: &mut Vec<T>, extra: usize) {
     if array.capacity() - array.len() < extra {
         grow(array, extra);
     }
+}
+
+/// Appends `item`, growing as [`reserve`] does.
+#[inline(always)]
+pub(crate) fn push<T>(array: &mut Vec<T>, item: T) {
+    reserve(array, 1);
+    array.push(item);
 }
 
 #[cfg(test)]

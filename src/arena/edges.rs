@@ -19,7 +19,9 @@ impl Edges {
     pub const MAX: usize = u32::MAX as usize;
 
     pub fn new() -> Self {
-        Self { offsets: vec![0], targets: Vec::new() }
+        let mut edges = Self { offsets: Vec::new(), targets: Vec::new() };
+        edges.end_list();
+        edges
     }
 
     /// Groups `(position, target)` pairs by position, with a counting sort.
@@ -92,6 +94,17 @@ impl Edges {
     #[inline]
     pub fn prefetch_offset(&self, position: u32) {
         prefetch(&self.offsets[position as usize]);
+    }
+
+    /// Appends to a new list, which [`end_list`](Self::end_list) completes.
+    #[inline(always)]
+    pub fn push(&mut self, target: u32) {
+        memory::push(&mut self.targets, target);
+    }
+
+    #[inline(always)]
+    pub fn end_list(&mut self) {
+        memory::push(&mut self.offsets, self.targets.len() as u32);
     }
 
     /// Appends lists of the given lengths, whose items lie end to end in `targets`.

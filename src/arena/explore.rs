@@ -3,8 +3,8 @@
 use super::graph::Graph;
 use super::ledger::Role;
 use super::states::{LOOKAHEAD, States, hash_of};
-use crate::budget::Meter;
-use crate::error::{Error, Result};
+use crate::budget::{CHECK_EVERY_BYTES, Meter};
+use crate::error::Result;
 use crate::game::Game;
 use crate::memory::heap_of;
 use crate::moves::for_each_move;
@@ -19,28 +19,28 @@ const SERIAL_MOVES: usize = 256;
 const PARALLEL_MOVES: usize = 8192;
 /// Fewer positions than this stay in the cache, where a plain lookup is quickest.
 const CACHED_POSITIONS: usize = 1 << 16;
+/// With fewer positions waiting, a batch has too few lookups to overlap.
+const BATCHED_FROM: usize = 16;
 const BATCHES_PER_THREAD: usize = 4;
 /// A batch that reaches this size ends early, because the budget does not see it.
 const MAX_BATCH_BYTES: usize = 4 << 20;
 
 /// Explores all that `starts` can reach, folding symmetry. A state to which `settled` gives a
-/// value counts as a final. It gives up if more than `widest` positions ever wait to be expanded.
-/// The numbering does not depend on the threads.
+/// value counts as a final. The numbering does not depend on the threads.
 pub(crate) fn explore<G: Game>(
     game: &G,
     starts: impl IntoIterator<Item = G::State>,
     settled: impl Fn(&G::State) -> Option<Value> + Sync,
-    widest: usize,
     meter: &Meter,
 ) -> Result<Graph<G::State>> {
     let mut graph = Graph::new(starts.into_iter().map(|start| game.canonical(start)));
-    let mut batches = vec![Batch::new()];
+    let mut batches = Vec::new();
     let (mut next_check, mut checked_memory) = (0, 0);
     let (mut moves_per_position, mut bytes_per_position) = (1, 1);
     loop {
         let (done, found) = (graph.moves.len(), graph.states.len());
         let memory = graph.memory_with(SERIAL_MOVES.min(found));
-        if done >= next_check || done == found || memory > checked_memory + (1 << 20) {
+        if done >= next_check || done == found || memory > checked_memory + CHECK_EVERY_BYTES {
             meter.check(found as u64, memory)?;
             (next_check, checked_memory) = (done + meter.stride(found as u64), memory);
         }
@@ -48,7 +48,10 @@ pub(crate) fn explore<G: Game>(
         if waiting.is_empty() {
             return Ok(graph);
         }
-        Error::ensure_at_most(waiting.len(), widest, "positions at one distance")?;
+        if found < CACHED_POSITIONS || waiting.len() < BATCHED_FROM {
+            expand_directly(game, &mut graph, next_check, &settled)?;
+            continue;
+        }
 
         let threads = if waiting.len() < PARALLEL_FROM { 1 } else { meter.budget.thread_count() };
         let moves = if threads == 1 { SERIAL_MOVES } else { PARALLEL_MOVES };
@@ -56,13 +59,11 @@ pub(crate) fn explore<G: Game>(
         let batch_len = fitting.clamp(1, meter.stride(found as u64));
         let mut work = waiting.chunks(batch_len);
         let used = if threads == 1 { 1 } else { work.len().min(threads * BATCHES_PER_THREAD) };
+        batches.resize_with(used.max(batches.len()), Batch::new);
         if used == 1 {
             batches[0].expand(game, work.next().unwrap_or_default(), &settled, &graph.states)?;
-            if found >= CACHED_POSITIONS {
-                batches[0].look_up(&graph.states);
-            }
+            batches[0].look_up(&graph.states);
         } else {
-            batches.resize_with(used.max(batches.len()), Batch::new);
             let work = batches.iter_mut().zip(work).take(used).collect();
             let results = meter.budget.map(work, |(batch, positions)| {
                 batch.expand(game, positions, &settled, &graph.states)?;
@@ -83,6 +84,53 @@ pub(crate) fn explore<G: Game>(
             }
         }
     }
+}
+
+/// A position's role and number of moves. `visit` is given the state that each move leads to.
+#[inline(always)]
+fn ask_rules<G: Game>(
+    game: &G,
+    state: &G::State,
+    settled: &impl Fn(&G::State) -> Option<Value>,
+    mut visit: impl FnMut(G::State),
+) -> Result<(Role, u32)> {
+    let role = Role::of(game, state);
+    if let Role::Settled(_) = role {
+        return Ok((role, 0));
+    } else if let Some(value) = settled(state) {
+        return Ok((Role::Settled(value), 0));
+    }
+    let count = for_each_move(
+        game,
+        state,
+        #[inline(always)]
+        |_, next| visit(game.canonical(next)),
+    )?;
+    Ok((role, count as u32))
+}
+
+/// Expands positions one by one, up to number `end`, or until the budget should see their states.
+fn expand_directly<G: Game>(
+    game: &G,
+    graph: &mut Graph<G::State>,
+    end: usize,
+    settled: &impl Fn(&G::State) -> Option<Value>,
+) -> Result<()> {
+    let most_bytes = graph.states.bytes() + CHECK_EVERY_BYTES;
+    while graph.moves.len() < end.min(graph.states.len()) && graph.states.bytes() <= most_bytes {
+        let state = graph.states.as_slice()[graph.moves.len()].clone();
+        let (role, _) = ask_rules(
+            game,
+            &state,
+            settled,
+            #[inline(always)]
+            |next| graph.moves.push(graph.states.add(next)),
+        )?;
+        graph.moves.end_list();
+        graph.ledger.push(role);
+        graph.ensure_room_for(0)?;
+    }
+    Ok(())
 }
 
 /// The moves of some consecutive positions, on their way into the graph.
@@ -132,27 +180,21 @@ impl<State: Eq + std::hash::Hash + std::fmt::Debug> Batch<State> {
             || {
                 let mut bytes = 0;
                 for state in positions {
-                    let (mut role, mut count) = (Role::of(game, state), 0);
-                    if let Role::Open(_) = role {
-                        role = settled(state).map_or(role, Role::Settled);
-                    }
-                    if let Role::Open(_) = role {
-                        count = for_each_move(
-                            game,
-                            state,
-                            #[inline(always)]
-                            |_, next| {
-                                let (edge, state) = (self.pending.len(), game.canonical(next));
-                                let hash = hash_of(&state);
-                                if edge < SERIAL_MOVES {
-                                    known.prefetch(hash);
-                                }
-                                bytes += size_of::<Pending<State>>() + heap_of(&state);
-                                self.pending.push(Pending { edge, hash, state });
-                            },
-                        )?;
-                    }
-                    self.roles.push((role, count as u32));
+                    let role = ask_rules(
+                        game,
+                        state,
+                        settled,
+                        #[inline(always)]
+                        |state| {
+                            let (edge, hash) = (self.pending.len(), hash_of(&state));
+                            if edge < SERIAL_MOVES {
+                                known.prefetch(hash);
+                            }
+                            bytes += size_of::<Pending<State>>() + heap_of(&state);
+                            self.pending.push(Pending { edge, hash, state });
+                        },
+                    )?;
+                    self.roles.push(role);
                     if bytes > MAX_BATCH_BYTES {
                         break;
                     }

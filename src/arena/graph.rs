@@ -30,14 +30,13 @@ impl<State: Eq + std::hash::Hash> Graph<State> {
         meter: &Meter,
         mut expand: impl FnMut(&State, &mut Vec<State>) -> Result<Role>,
     ) -> Result<Self> {
-        let (mut graph, mut nexts, mut targets) = (Self::new([start]), Vec::new(), Vec::new());
+        let (mut graph, mut nexts) = (Self::new([start]), Vec::new());
         while let Some(state) = graph.states.as_slice().get(graph.moves.len()) {
             meter.tick(graph.moves.len(), graph.states.len(), graph.memory_with(0))?;
             let role = expand(state, &mut nexts)?;
             graph.ensure_room_for(nexts.len())?;
-            targets.clear();
-            targets.extend(nexts.drain(..).map(|next| graph.states.add(next)));
-            graph.moves.extend([targets.len() as u32].into_iter(), &targets);
+            nexts.drain(..).for_each(|next| graph.moves.push(graph.states.add(next)));
+            graph.moves.end_list();
             graph.ledger.push(role);
         }
         Ok(graph)

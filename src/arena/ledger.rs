@@ -133,10 +133,7 @@ impl Ledger {
     #[inline]
     pub fn push(&mut self, role: Role) {
         let code = self.code_of(role);
-        with_cells!(&mut self.cells, cells => {
-            memory::reserve(cells, 1);
-            cells.push(Default::default());
-        });
+        with_cells!(&mut self.cells, cells => memory::push(cells, Default::default()));
         self.set(self.len() - 1, code);
     }
 
@@ -167,8 +164,7 @@ impl Ledger {
     #[inline]
     pub fn new_code(&mut self, value: Value) -> Code {
         let code = self.palette.len() as Code;
-        memory::reserve(&mut self.palette, 1);
-        self.palette.push(value);
+        memory::push(&mut self.palette, value);
         if code == 1 << 8 || code == 1 << 16 {
             self.widen();
         }

@@ -44,7 +44,7 @@ impl<'g, G: Game> Arena<'g, G> {
         starts: impl IntoIterator<Item = G::State>,
         budget: &Budget,
     ) -> Result<Self> {
-        let graph = explore(&Plain(game), starts, |_| None, usize::MAX, &budget.start()?)?;
+        let graph = explore(&Plain(game), starts, |_| None, &budget.start()?)?;
         Ok(Self { game, graph, budget: budget.clone() })
     }
 

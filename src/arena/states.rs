@@ -69,7 +69,11 @@ impl Bucket {
     #[inline(always)]
     fn push(&mut self, hash: u64, number: u32) {
         let slot = self.len();
-        (self.tags[slot], self.numbers[slot]) = (Self::tag(hash), number);
+        self.numbers[slot] = number;
+        // All tags at once: reading them soon after a store of one byte would stall.
+        let place =
+            u8x16::from(std::array::from_fn(|it| it as u8)).simd_eq(u8x16::splat(slot as u8));
+        self.tags = (u8x16::from(self.tags) | place & u8x16::splat(Self::tag(hash))).into();
     }
 }
 
@@ -90,10 +94,20 @@ impl<State: Eq + Hash> States<State> {
         &self.states
     }
 
+    pub fn into_vec(self) -> Vec<State> {
+        self.states
+    }
+
+    /// The size of the states alone.
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.as_slice()) + self.heap
+    }
+
     /// The bytes in use once there is room for `extra` more states.
     pub fn memory_with(&self, extra: usize) -> usize {
-        let len = self.len() + extra;
-        len * size_of::<State>() + self.heap + self.buckets_for(len) * size_of::<Bucket>()
+        let index = self.buckets_for(self.len() + extra) * size_of::<Bucket>();
+        self.bytes() + extra * size_of::<State>() + index
     }
 
     #[inline(always)]
@@ -137,7 +151,7 @@ impl<State: Eq + Hash> States<State> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, state: State) -> u32 {
         self.add_hashed(hash_of(&state), state)
     }
@@ -151,8 +165,7 @@ impl<State: Eq + Hash> States<State> {
                 let number = self.len() as u32;
                 self.buckets[bucket].push(hash, number);
                 self.heap += memory::heap_of(&state);
-                memory::reserve(&mut self.states, 1);
-                self.states.push(state);
+                memory::push(&mut self.states, state);
                 if self.len() > self.buckets.len() * FULL_AT {
                     self.grow();
                 }

@@ -89,7 +89,8 @@ impl<'a, G: Game> Region<'a, G> {
                 self.graph.states.add(next)
             }));
         }
-        self.graph.moves.extend([targets.len() as u32].into_iter(), &targets);
+        targets.into_iter().for_each(|target| self.graph.moves.push(target));
+        self.graph.moves.end_list();
         self.graph.ledger.push(role);
         Ok(())
     }
@@ -111,7 +112,7 @@ impl<'a, G: Game> Region<'a, G> {
     /// other. The true values lie between, and in a whole game the two agree.
     fn inspect_values(mut self, meter: &Meter) -> Result<()> {
         let (states, expanded) = (self.graph.states.as_slice(), self.expanded());
-        self.graph.moves.extend((expanded..states.len()).map(|_| 0), &[]);
+        (expanded..states.len()).for_each(|_| self.graph.moves.end_list());
         let solve_for = |favoured: Player| {
             let unknown = Value::new(i32::MAX, 0).seen_by(favoured);
             let role = |(position, state)| match self.game.outcome(state) {

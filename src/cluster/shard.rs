@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::memory;
 use crate::moves::{for_each_move, moves};
-use crate::retrograde::{Counters, LevelCodes, descend, seeds_of};
+use crate::retrograde::{Access, Counters, LevelCodes, descend, seeds_of};
 use crate::store::{Part, save_part, stable_hash};
 use crate::value::{Player, Value};
 
@@ -207,7 +207,7 @@ impl<'a, G: Game<State: Serialize + DeserializeOwned + 'static>> Shard<'a, G> {
                             positions
                                 .get(index + LOOKAHEAD)
                                 .inspect(|&&ahead| counters.prefetch(ahead));
-                            if counters.settles(position, winner) {
+                            if counters.settles(position, winner, Access::Alone) {
                                 self.ledger.set(position as usize, codes.won_by(winner));
                                 frontier.push((position, winner));
                             }

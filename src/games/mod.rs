@@ -3,6 +3,7 @@
 
 pub mod connect_four;
 pub mod dominoes;
+mod judgements;
 pub mod kalah;
 pub mod matchsticks;
 pub mod quixo;

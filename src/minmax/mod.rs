@@ -2,16 +2,15 @@
 
 mod engine;
 mod history;
-mod horizon;
 mod lookahead;
-mod loops;
-mod probe;
 mod question;
 mod scratch;
 mod search;
+mod solved;
 mod table;
 mod tally;
 mod teamwork;
+mod walk;
 mod window;
 
 use std::fmt;
@@ -111,9 +110,8 @@ impl<G: Game> Solver<G> for Minmax<'_, G> {
     }
 
     fn is_at_least(&self, state: &G::State, player: Player, value: Value) -> Result<bool> {
-        let value = value.seen_by(player);
-        let question = Question::Threshold(Window::at_least(value).seen_by(player));
-        Ok(self.ask(state, question)?.seen_by(player).lower >= value)
+        let question = Question::Threshold(Window::at_least(player, value));
+        Ok(self.ask(state, question)?.assures(player, value))
     }
 }
 

@@ -40,6 +40,9 @@ impl Question {
             return Ok(known);
         }
         let meter = engine.start_question(budget)?;
+        if let Some(value) = engine.walk_if_new(root, &meter)? {
+            return Ok(Bounds::exactly(value));
+        }
         let (mut quick_effort, mut slow_effort) = FIRST_EFFORT;
         let mut gallops = Default::default();
         while !self.is_answered_by(known) {
@@ -102,7 +105,7 @@ impl Question {
                 } else {
                     Value(distance.next(i64::MIN, lower.0, upper.0))
                 };
-                Window::at_least(threshold).seen_by(winner)
+                Window::at_least(winner, threshold.seen_by(winner))
             }
         }
     }
@@ -114,5 +117,5 @@ fn quickest_win(known: Bounds) -> Option<Window> {
     let quick = Value::win(Player::One, QUICK_PLIES)..=Value::win(Player::One, 0);
     let wins = [Player::Two, Player::One].map(best_for).into_iter();
     let (value, player) = wins.filter(|(value, _)| quick.contains(value)).max()?;
-    Some(Window::at_least(value).seen_by(player))
+    Some(Window::at_least(player, value.seen_by(player)))
 }

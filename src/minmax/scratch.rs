@@ -3,6 +3,9 @@
 //! Most positions lie a few plies from the leaves, where searching again costs less than waiting
 //! for main memory. Their results go here instead: one table for each thread, small enough to stay
 //! in its cache, in which the newest result always wins.
+//!
+//! That fails where many paths lead to each position. So a sample of the results also goes to the
+//! main table, which shows how many of them were found before and lost.
 
 use super::table::Place;
 use crate::arena::hash_of;
@@ -10,15 +13,23 @@ use crate::knowledge::Bounds;
 
 /// Roughly.
 const BYTES: usize = 512 << 10;
-/// A depth belongs here while its searches expand fewer positions than this on average.
+/// At first, a depth belongs here while its searches expand fewer positions than this on average.
 const LIGHT_WORK: u64 = 16;
 const DEPTHS: usize = 128;
+const SAMPLE_EVERY: u64 = 128;
+const ENOUGH_SAMPLES: u64 = 32;
+/// With a larger share of repeats it serves fewer depths, and past the second none.
+const TOLERATED_PERCENT: u64 = 50;
+const HOPELESS_PERCENT: u64 = 70;
 
 pub(super) struct Scratch<State> {
     slots: Vec<Option<(State, Place, Bounds)>>,
     /// Recent expansions at each depth.
     expansions: [u32; DEPTHS],
     first_depth: usize,
+    light_work: u64,
+    samples: u64,
+    repeats: u64,
 }
 
 impl<State: Eq> Scratch<State> {
@@ -30,7 +41,14 @@ impl<State: Eq> Scratch<State> {
     }
 
     pub fn new() -> Self {
-        Self { slots: Vec::new(), expansions: [0; DEPTHS], first_depth: usize::MAX }
+        Self {
+            slots: Vec::new(),
+            expansions: [0; DEPTHS],
+            first_depth: usize::MAX,
+            light_work: LIGHT_WORK,
+            samples: 0,
+            repeats: 0,
+        }
     }
 
     #[inline(always)]
@@ -44,10 +62,25 @@ impl<State: Eq> Scratch<State> {
         *count = count.saturating_add(1);
     }
 
-    /// Chooses the depths to serve. If that loses too much, searches grow, and it serves fewer.
+    #[inline(always)]
+    pub fn is_sampled(place: Place) -> bool {
+        hash_of(&place) >> (u64::BITS - SAMPLE_EVERY.ilog2()) == 0
+    }
+
+    pub fn count_sample(&mut self, is_repeat: bool) {
+        self.samples += 1;
+        self.repeats += u64::from(is_repeat);
+    }
+
+    /// Chooses the depths to serve.
     pub fn adapt(&mut self, is_wanted: bool) {
         self.first_depth = usize::MAX;
-        if !is_wanted {
+        if self.samples >= ENOUGH_SAMPLES && self.repeats * 100 > self.samples * TOLERATED_PERCENT {
+            let is_hopeless = self.repeats * 100 > self.samples * HOPELESS_PERCENT;
+            self.light_work = if is_hopeless { 0 } else { self.light_work / 4 };
+            (self.samples, self.repeats) = (0, 0);
+        }
+        if !is_wanted || self.light_work == 0 {
             self.slots = Vec::new();
             return;
         }
@@ -56,7 +89,7 @@ impl<State: Eq> Scratch<State> {
         if self.expansions[DEPTHS - 1] == 0 {
             for (depth, &count) in self.expansions.iter().enumerate().skip(3).rev() {
                 at_or_below += u64::from(count);
-                if at_or_below <= u64::from(count) * LIGHT_WORK {
+                if at_or_below <= u64::from(count) * self.light_work {
                     self.first_depth = depth;
                 }
             }

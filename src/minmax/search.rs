@@ -2,9 +2,9 @@
 
 use std::hint::select_unpredictable;
 
-use super::history::{History, Tag};
-use super::loops::Loops;
+use super::history::{History, Mark, Tag};
 use super::scratch::Scratch;
+use super::solved::Solved;
 use super::table::{Place, Table, Usage};
 use super::tally::Tally;
 use super::teamwork::Claims;
@@ -30,17 +30,17 @@ const DEFERRED: i64 = i64::MIN;
 pub(super) struct Shared<'g, G: Game> {
     pub game: &'g G,
     pub table: Table<'g, G>,
-    pub loops: Loops<G::State>,
+    pub solved: Solved<G::State>,
     pub claims: Claims,
 }
 
 impl<G: Game> Shared<'_, G> {
-    /// What the rules, the solved loops and the game's bounds say about a state.
+    /// What the rules, the solved positions and the game's bounds say about a state.
     #[inline(always)]
     pub fn evident(&self, state: &G::State) -> Bounds {
         if let Some(outcome) = self.game.outcome(state) {
             return Bounds::exactly(outcome.into());
-        } else if let Some(value) = self.loops.value(state) {
+        } else if let Some(value) = self.solved.value(state) {
             return Bounds::exactly(value);
         }
         // The state is not final, so its value is at least a ply away.
@@ -82,6 +82,7 @@ struct Frame<State> {
     children: usize,
     /// The count of expansions when it began.
     began: u64,
+    mark: Mark,
     is_claimed: bool,
 }
 
@@ -100,7 +101,7 @@ pub(super) struct Search<State> {
     path: Vec<Frame<State>>,
     waiting: Vec<Node<State>>,
     pub scratch: Scratch<State>,
-    history: History,
+    pub history: History,
     goal: Goal,
     /// The search pauses at this depth, so that its path can be checked for a loop.
     pub alarm: usize,
@@ -126,9 +127,8 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
     /// Gives back the stack of a deep search.
     pub fn unwind(&mut self) {
         const KEPT: usize = 128;
-        self.path.clear();
+        while self.leave().is_some() {}
         self.path.shrink_to(KEPT);
-        self.waiting.clear();
         self.waiting.shrink_to(KEPT);
     }
 
@@ -136,15 +136,15 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         let node = || Node { state: root.clone(), place, rank: 0, tag: Tag::NONE };
         let tally = Tally::new(window, Player::One);
         self.goal = goal;
-        self.waiting.clear();
+        while self.leave().is_some() {}
         self.waiting.push(node());
-        self.path.clear();
         // No count equals this start, so the root is looked up like a later child.
         self.path.push(Frame {
             node: node(),
             tally,
             children: 0,
             began: u64::MAX,
+            mark: Mark::default(),
             is_claimed: false,
         });
     }
@@ -206,7 +206,7 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         let child = self.waiting.swap_remove(best);
         if frame.tally.absorb(known) || frame.tally.absorb(known.and(shared.evident(&child.state)))
         {
-            self.history.learn(child.tag, frame.tally.is_cut_off(), 0);
+            self.history.learn(child.tag, frame.mark, frame.tally.is_cut_off(), 0);
             return Ok(());
         }
         self.expand(shared, child, window)
@@ -265,8 +265,7 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
             if is_far {
                 table.prefetch(place, &state);
             }
-            memory::reserve(&mut self.waiting, 1);
-            self.waiting.push(Node { state, place, rank, tag });
+            memory::push(&mut self.waiting, Node { state, place, rank, tag });
             probe(&mut self.waiting, &mut tally, if is_far { PROBE_LAG } else { 0 });
             if tally.is_cut_off() {
                 break;
@@ -283,8 +282,11 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         }
         self.expanded += 1;
         self.scratch.count_expansion(depth);
-        memory::reserve(&mut self.path, 1);
-        self.path.push(Frame { node, tally, children, began: self.expanded, is_claimed: false });
+        let (began, mark) = (self.expanded, self.history.enter(node.tag));
+        memory::push(
+            &mut self.path,
+            Frame { node, tally, children, began, mark, is_claimed: false },
+        );
         Ok(())
     }
 
@@ -295,6 +297,9 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         let (bounds, work) =
             (tally.conclusion(self.goal), (self.expanded - began + 1).ilog2() as u8);
         if self.scratch.serves(self.path.len()) && !is_claimed {
+            if Scratch::<State>::is_sampled(node.place) {
+                self.sample(&shared.table, node.place, node.state.clone(), bounds);
+            }
             self.scratch.put(node.place, node.state, bounds);
         } else {
             shared.table.put(node.place, node.state, bounds, work, &mut self.usage);
@@ -304,14 +309,29 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         }
         if let Some(parent) = self.path.last_mut() {
             parent.tally.absorb(bounds);
-            self.history.learn(node.tag, parent.tally.is_cut_off(), work);
+            self.history.learn(node.tag, parent.mark, parent.tally.is_cut_off(), work);
         }
+    }
+
+    /// Tells the scratch table whether it has lost this result before.
+    #[cold]
+    fn sample<G: Game<State = State>>(
+        &mut self,
+        table: &Table<G>,
+        place: Place,
+        state: State,
+        bounds: Bounds,
+    ) {
+        let known = table.get(place, &state);
+        self.scratch.count_sample(known.and(bounds) == known);
+        table.put(place, state, bounds, 0, &mut self.usage);
     }
 
     #[inline(always)]
     fn leave(&mut self) -> Option<Frame<State>> {
         let frame = self.path.pop()?;
         self.waiting.truncate(frame.children);
+        self.history.leave(frame.node.tag, frame.mark);
         Some(frame)
     }
 

@@ -14,9 +14,10 @@ pub(super) struct Window {
 impl Window {
     pub const FULL: Self = Self { alpha: INFINITE.swapped(), beta: INFINITE };
 
-    /// Decides whether the value is `value` or more.
-    pub fn at_least(value: Value) -> Self {
-        Self { alpha: Value(value.0 - 1), beta: value }
+    /// Decides whether `player` can force `value` or better.
+    pub fn at_least(player: Player, value: Value) -> Self {
+        let beta = value.seen_by(player);
+        Self { alpha: Value(beta.0 - 1), beta }.seen_by(player)
     }
 
     /// Decides whether the score is above `score`, at any distance.

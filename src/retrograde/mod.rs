@@ -11,7 +11,7 @@ pub use attractor::Attractor;
 pub use graph_solution::GraphSolution;
 pub(crate) use levels::{LevelCodes, Seeds, descend};
 #[cfg(feature = "cluster")]
-pub(crate) use propagate::{Counters, seeds_of};
+pub(crate) use propagate::{Access, Counters, seeds_of};
 pub use solution::{Counts, Solution, solve, solve_from};
 
 use crate::arena::{Edges, Ledger};

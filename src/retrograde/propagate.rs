@@ -15,6 +15,13 @@ const CHUNK: usize = 4096;
 /// A settled position and its winner.
 pub(crate) type Won = (u32, Player);
 
+/// Whether other threads count at the same time, which takes slower instructions.
+#[derive(Clone, Copy)]
+pub(crate) enum Access {
+    Alone,
+    Shared,
+}
+
 /// For each position, twice its moves not yet known to lose, plus its mover. Zero once settled.
 pub(crate) struct Counters(Vec<AtomicU32>);
 
@@ -29,12 +36,19 @@ impl Counters {
     }
 
     /// Notes that one of the position's moves is won by `winner`. True if that settles it.
-    #[inline]
-    pub fn settles(&self, position: u32, winner: Player) -> bool {
+    #[inline(always)]
+    pub fn settles(&self, position: u32, winner: Player, access: Access) -> bool {
         let is_decisive = |counter: u32| counter & 1 == winner as u32 || counter >> 1 == 1;
         let count =
             |counter| (counter != 0).then(|| if is_decisive(counter) { 0 } else { counter - 2 });
-        self.0[position as usize].fetch_update(Relaxed, Relaxed, count).is_ok_and(is_decisive)
+        let cell = &self.0[position as usize];
+        match access {
+            Access::Shared => cell.fetch_update(Relaxed, Relaxed, count).is_ok_and(is_decisive),
+            Access::Alone => {
+                let counted = count(cell.load(Relaxed));
+                counted.inspect(|&counter| cell.store(counter, Relaxed)) == Some(0)
+            }
+        }
     }
 
     #[inline]
@@ -87,22 +101,22 @@ pub(super) fn propagate_along(
             )?;
         }
         let codes = LevelCodes::before(level, ledger);
-        let step = |chunk: &[Won], settled: &mut Vec<Won>| {
-            attract(chunk, predecessors, counters, settled);
+        let step = |chunk: &[Won], settled: &mut Vec<Won>, access| {
+            attract(chunk, predecessors, counters, access, settled);
             for &(position, winner) in settled.iter() {
                 ledger.set(position as usize, codes.won_by(winner));
             }
         };
-        if frontier.len() > CHUNK {
+        if frontier.len() > CHUNK && meter.budget.thread_count() > 1 {
             let parts = meter.budget.map(frontier.chunks(CHUNK).collect(), |chunk| {
                 let mut part = Vec::new();
-                step(chunk, &mut part);
+                step(chunk, &mut part, Access::Shared);
                 part
             });
             *frontier = parts.concat();
         } else {
             settled.clear();
-            step(frontier, &mut settled);
+            step(frontier, &mut settled, Access::Alone);
             std::mem::swap(frontier, &mut settled);
         }
         Ok(frontier.len())
@@ -116,7 +130,13 @@ pub(super) fn working_memory(ledger: &Ledger) -> usize {
 
 /// Appends to `settled` the predecessors that `frontier` settles.
 #[inline]
-fn attract(frontier: &[Won], predecessors: &Edges, counters: &Counters, settled: &mut Vec<Won>) {
+fn attract(
+    frontier: &[Won],
+    predecessors: &Edges,
+    counters: &Counters,
+    access: Access,
+    settled: &mut Vec<Won>,
+) {
     for (index, &(position, winner)) in frontier.iter().enumerate() {
         // Each of the three reads depends on the one before, so each is fetched a stage earlier.
         if let Some(ahead) = frontier.get(index..=index + 18) {
@@ -125,7 +145,7 @@ fn attract(frontier: &[Won], predecessors: &Edges, counters: &Counters, settled:
             predecessors.of(ahead[6].0).iter().for_each(|&before| counters.prefetch(before));
         }
         for &before in predecessors.of(position) {
-            if counters.settles(before, winner) {
+            if counters.settles(before, winner, access) {
                 settled.push((before, winner));
             }
         }

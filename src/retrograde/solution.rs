@@ -43,7 +43,7 @@ pub fn solve_from<'g, G: Game>(
     budget: &Budget,
 ) -> Result<Solution<'g, G>> {
     let meter = budget.start()?;
-    let Graph { states, moves, mut ledger } = explore(game, starts, |_| None, usize::MAX, &meter)?;
+    let Graph { states, moves, mut ledger } = explore(game, starts, |_| None, &meter)?;
     settle(&moves, &mut ledger, states.memory_with(0), &meter)?;
     Ok(Solution { game, states, ledger, budget: budget.clone() })
 }

@@ -42,6 +42,13 @@ pub fn assert_solves(solver: &dyn Solver<TestArena>, arena: &TestArena) {
     }
 }
 
+/// Minmax walks a tiny game at its first question. This one is past that, so it has to search.
+pub fn searching<'g>(arena: &'g TestArena, budget: &Budget) -> Minmax<'g, TestArena> {
+    let minmax = Minmax::with_budget(arena, &budget.clone().positions(0));
+    arena.spots().iter().any(|spot| minmax.value(spot).is_err());
+    minmax.rebudget(budget)
+}
+
 /// Large enough for threads to start. With `back` above zero it has loops.
 fn wide_arena(seed: u64, count: usize, back: usize, scores: i32) -> TestArena {
     let mut random = fastrand::Rng::with_seed(seed);
@@ -99,7 +106,8 @@ proptest! {
     #[test]
     fn minmax_is_exact_with_and_without_hooks(arena in arenas(40), salt in 0..1000usize) {
         assert_solves(&Minmax::new(&arena), &arena);
-        assert_solves(&Minmax::new(&arena.with_knowledge(salt)), &arena);
+        assert_solves(&searching(&arena, &Budget::new()), &arena);
+        assert_solves(&searching(&arena.with_knowledge(salt), &Budget::new()), &arena);
     }
 
     #[test]
@@ -107,10 +115,12 @@ proptest! {
         let (informed, values) = (arena.with_knowledge(salt), arena.values());
         for (spot, game) in arena.spots().into_iter().zip([&arena, &informed].into_iter().cycle()) {
             let (value, other) = (values[spot.0], values[(spot.0 + salt) % values.len()]);
+            let fresh = || searching(game, &Budget::new());
             assert_eq!(Minmax::new(game).value(&spot).unwrap(), value);
-            assert_eq!(Minmax::new(game).score(&spot).unwrap(), value.score());
-            assert_eq!(Minmax::new(game).is_at_least(&spot, Player::One, other).unwrap(), value >= other);
-            assert_eq!(Minmax::new(game).is_at_least(&spot, Player::Two, other).unwrap(), value <= other);
+            assert_eq!(fresh().value(&spot).unwrap(), value);
+            assert_eq!(fresh().score(&spot).unwrap(), value.score());
+            assert_eq!(fresh().is_at_least(&spot, Player::One, other).unwrap(), value >= other);
+            assert_eq!(fresh().is_at_least(&spot, Player::Two, other).unwrap(), value <= other);
         }
     }
 
@@ -119,7 +129,8 @@ proptest! {
         let informed = arena.with_knowledge(salt);
         let has_loops = (0..arena.nodes.len()).any(|number| arena.nexts(number).iter().any(|&next| next <= number));
         for game in [&arena, &informed] {
-            let minmax = Minmax::with_budget(game, &Budget::new().memory(bytes + 4000));
+            let budget = Budget::new().memory(bytes + 4000);
+            let minmax = if salt % 4 == 0 { Minmax::with_budget(game, &budget) } else { searching(game, &budget) };
             for (spot, value) in arena.spots().into_iter().zip(arena.values()) {
                 match minmax.value(&spot) {
                     Err(Error::Stopped { limit: Limit::Memory, .. }) => assert!(has_loops),
@@ -134,7 +145,8 @@ proptest! {
         let game = if salt % 2 == 0 { arena.with_knowledge(salt / 2) } else { arena.clone() };
         let values = arena.values();
         for positions in 0.. {
-            let minmax = Minmax::with_budget(&game, &Budget::new().positions(positions));
+            let budget = Budget::new().positions(positions);
+            let minmax = if salt % 3 == 0 { Minmax::with_budget(&game, &budget) } else { searching(&game, &budget) };
             let first = minmax.value(&game.start());
             let minmax = minmax.rebudget(&Budget::new());
             assert_eq!(game.spots().iter().map(|spot| minmax.value(spot).unwrap()).collect::<Vec<_>>(), values);

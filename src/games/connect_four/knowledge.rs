@@ -6,17 +6,10 @@
 
 use super::follow_up::FollowUp;
 use super::ranking::{Aftermath, CENTRE_WEIGHT};
-use super::shape::{LANES, Shape};
+use super::shape::Shape;
 use super::{Board, ConnectFour, Stones, bits};
-use crate::{Bounds, Candidate, Player, Value};
-
-/// For each of the middle columns, a move's priority and the least and most that the mover gets.
-#[derive(Clone, Copy)]
-struct Judgements {
-    priority: [i64; LANES],
-    worst: [Value; LANES],
-    best: [Value; LANES],
-}
+use crate::games::judgements::{Judgement, Judgements, LANES};
+use crate::{Candidate, Player, Value};
 
 impl ConnectFour {
     #[inline(always)]
@@ -30,16 +23,12 @@ impl ConnectFour {
         let their_threats = shape.threats(stones.opponents) & !stones.all();
         let safe = safe_moves(playable, their_threats);
 
-        let mut judged = Judgements {
-            priority: [0; LANES],
-            worst: [Value::DRAW; LANES],
-            best: [Value::DRAW; LANES],
-        };
+        let mut judged = Judgements::all(Value::DRAW);
         let moves = if wins == 0 && safe != 0 {
             for lane in 0..LANES {
-                (judged.priority[lane], judged.worst[lane], judged.best[lane]) =
+                let (priority, worst, best) =
                     judge(shape, stones, mover, their_threats, playable & shape.lanes[lane]);
-                judged.priority[lane] += CENTRE_WEIGHT * shape.centrality[lane];
+                judged.set(lane, (priority + CENTRE_WEIGHT * shape.centrality[lane], worst, best));
             }
             safe
         } else {
@@ -49,17 +38,15 @@ impl ConnectFour {
             } else {
                 (Value::win(mover, 0), wins)
             };
-            (judged.worst, judged.best) = ([value; LANES], [value; LANES]);
+            judged = Judgements::all(value);
             any & any.wrapping_neg()
         };
         bits(moves).map(move |cell| {
             let column = shape.column_of(cell);
-            let candidate = Candidate::from((column, self.play(stones, cell)));
+            let successor = (column, self.play(stones, cell));
             match usize::from(column).wrapping_sub(shape.first_lane) {
-                lane @ 0..LANES => candidate
-                    .bounds(Bounds::for_player(mover, judged.worst[lane], judged.best[lane]))
-                    .priority(judged.priority[lane] as i32),
-                _ => candidate.priority(i32::MIN),
+                lane @ 0..LANES => judged.candidate(lane, mover, successor),
+                _ => Candidate::from(successor).priority(i32::MIN),
             }
         })
     }
@@ -67,13 +54,7 @@ impl ConnectFour {
 
 /// Judges taking `cell`, given that it neither wins nor lets the opponent win at once.
 #[inline(always)]
-fn judge(
-    shape: &Shape,
-    stones: Stones,
-    mover: Player,
-    their_threats: u64,
-    cell: u64,
-) -> (i64, Value, Value) {
+fn judge(shape: &Shape, stones: Stones, mover: Player, their_threats: u64, cell: u64) -> Judgement {
     let (mine, theirs) = (stones.movers | cell, stones.opponents);
     let (free, playable) = (shape.cells & !(mine | theirs), shape.playable(mine | theirs));
     let threats = shape.threats(mine) & free;

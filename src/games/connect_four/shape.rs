@@ -1,8 +1,7 @@
 //! The geometry of a Connect Four bitboard. Each column takes one bit more than it has cells, so
 //! that no line wraps into the next.
 
-/// How many columns are judged at once.
-pub(super) const LANES: usize = 8;
+use crate::games::judgements::LANES;
 
 /// The masks and shifts of one board size.
 #[derive(Clone, Copy, Debug)]

@@ -5,12 +5,11 @@ use super::axis::Axis;
 use super::cells::{Cells, Pair};
 use super::territory::Territory;
 use super::{Board, Cell, Dominoes};
-use crate::{Bounds, Candidate, Game, Goal, Player, Value};
+use crate::games::judgements::{Judgement, Judgements, LANES};
+use crate::{Candidate, Game, Goal, Player, Value};
 
-/// How many moves are judged at once. That takes no branch, so it runs in vector registers.
-const LANES: usize = 8;
-
-/// Moves, judged a batch at a time, since an early win makes the rest needless.
+/// Moves, judged a batch at a time, since an early win makes the rest needless. Judging takes no
+/// branch, so it runs in vector registers.
 pub(super) struct RankedMoves<'g, Moves> {
     game: &'g Dominoes,
     board: Board,
@@ -19,13 +18,6 @@ pub(super) struct RankedMoves<'g, Moves> {
     judged: Judgements,
     /// The part of the batch that is still to be listed.
     lanes: std::ops::Range<usize>,
-}
-
-/// For each move, its priority and the least and most that the mover gets.
-struct Judgements {
-    priority: [i64; LANES],
-    worst: [Value; LANES],
-    best: [Value; LANES],
 }
 
 impl Dominoes {
@@ -46,11 +38,7 @@ impl Dominoes {
             board,
             moves: self.lay(board, mine, placements),
             batch: [(Cell { number: 0, columns: self.columns }, board); LANES],
-            judged: Judgements {
-                priority: [0; LANES],
-                worst: [Value::DRAW; LANES],
-                best: [Value::DRAW; LANES],
-            },
+            judged: Judgements::all(Value::DRAW),
             lanes: 0..0,
         }
     }
@@ -64,8 +52,7 @@ impl<Moves: Iterator<Item = (Cell, Board)>> RankedMoves<'_, Moves> {
         let (mine, yours) = (mine.on::<Set>(), yours.on::<Set>());
         let free = self.batch.map(|(_, next)| Set::from_wide(self.game.cells & !next.0));
         for (lane, &free) in free[..lanes].iter().enumerate() {
-            (self.judged.priority[lane], self.judged.worst[lane], self.judged.best[lane]) =
-                judge(&mine, &yours, mover, free);
+            self.judged.set(lane, judge(&mine, &yours, mover, free));
         }
     }
 }
@@ -92,23 +79,13 @@ impl<Moves: Iterator<Item = (Cell, Board)>> Iterator for RankedMoves<'_, Moves> 
             }
         }
         let (lane, mover) = (self.lanes.next()?, self.game.player(&self.board));
-        let bounds = Bounds::for_player(mover, self.judged.worst[lane], self.judged.best[lane]);
-        Some(
-            Candidate::from(self.batch[lane])
-                .bounds(bounds)
-                .priority(self.judged.priority[lane] as i32),
-        )
+        Some(self.judged.candidate(lane, mover, self.batch[lane]))
     }
 }
 
 /// Judges the move that leaves `free`.
 #[inline(always)]
-fn judge<Set: Cells>(
-    mine: &Axis<Set>,
-    yours: &Axis<Set>,
-    mover: Player,
-    free: Set,
-) -> (i64, Value, Value) {
+fn judge<Set: Cells>(mine: &Axis<Set>, yours: &Axis<Set>, mover: Player, free: Set) -> Judgement {
     let (own, other) = (Territory::new(mine, yours, free), Territory::new(yours, mine, free));
     let (own_lead, other_lead) = (own.lead(false), other.lead(true));
 

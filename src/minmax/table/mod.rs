@@ -42,8 +42,19 @@ pub(super) struct Table<'g, G: Game> {
 }
 
 impl<'g, G: Game> Table<'g, G> {
+    /// It has no buckets until it is [opened](Self::open): a tiny game needs none.
     pub fn new(game: &'g G) -> Self {
-        Self { game, packed: Packed::new(1), whole: Whole::new(1), usage: Usage::default() }
+        Self { game, packed: Packed::new(0), whole: Whole::new(0), usage: Usage::default() }
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.whole.buckets() > 0
+    }
+
+    pub fn open(&mut self) {
+        if !self.is_open() {
+            (self.packed, self.whole) = (Packed::new(1), Whole::new(1));
+        }
     }
 
     #[inline(always)]

@@ -28,7 +28,10 @@ pub(super) struct Packed {
 
 impl Packed {
     pub fn new(buckets: usize) -> Self {
-        Self { buckets: memory::filled(buckets, Bucket::default), index_bits: buckets.ilog2() }
+        Self {
+            buckets: memory::filled(buckets, Bucket::default),
+            index_bits: buckets.trailing_zeros(),
+        }
     }
 
     pub fn buckets(&self) -> usize {

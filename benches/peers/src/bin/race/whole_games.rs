@@ -12,10 +12,12 @@ impl Race {
     pub fn memo(&self) {
         for game in [
             "matchsticks 21",
+            "matchsticks 1000",
             "dominoes 4 4",
             "tic_tac_toe",
             "kalah 3 3",
             "nim 6",
+            "matchsticks 100000",
             "dominoes 5 5",
             "nim 8",
             "connect_four 5 4",

@@ -1,23 +1,23 @@
 //! Questions to the search core about a horizon.
 
-use super::engine::Engine;
 use super::horizon::Horizon;
-use super::window::{Gallop, Window};
 use crate::budget::{Budget, Meter};
 use crate::error::Result;
 use crate::game::Game;
 use crate::knowledge::{Bounds, Goal};
+use crate::minmax::engine::Engine;
+use crate::minmax::window::{Gallop, Window};
 use crate::value::{Player, Value};
 
 /// The search core at work on one horizon.
-pub(super) struct Probe<'h, G: Game, Leaf: Fn(&G::State) -> Value + Sync> {
-    horizon: &'h Horizon<'h, G, Leaf>,
-    engine: Engine<'h, Horizon<'h, G, Leaf>>,
+pub(super) struct Probe<'h, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> {
+    horizon: &'h Horizon<'h, G, Heuristic>,
+    engine: Engine<'h, Horizon<'h, G, Heuristic>>,
     meter: Meter<'h>,
 }
 
-impl<'h, G: Game, Leaf: Fn(&G::State) -> Value + Sync> Probe<'h, G, Leaf> {
-    pub fn new(horizon: &'h Horizon<'h, G, Leaf>, budget: &'h Budget) -> Result<Self> {
+impl<'h, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Probe<'h, G, Heuristic> {
+    pub fn new(horizon: &'h Horizon<'h, G, Heuristic>, budget: &'h Budget) -> Result<Self> {
         Ok(Self { horizon, engine: Engine::searching_only(horizon), meter: budget.start()? })
     }
 
@@ -42,16 +42,16 @@ impl<'h, G: Game, Leaf: Fn(&G::State) -> Value + Sync> Probe<'h, G, Leaf> {
         player: Player,
         value: Value,
     ) -> Result<bool> {
-        let (mut known, value) = (self.horizon.bounds_at(position), value.seen_by(player));
-        self.narrow(position, &mut known, Window::at_least(value).seen_by(player))?;
-        Ok(known.seen_by(player).lower >= value)
+        let mut known = self.horizon.bounds_at(position);
+        self.narrow(position, &mut known, Window::at_least(player, value))?;
+        Ok(known.assures(player, value))
     }
 
     pub fn value(&mut self, position: &(G::State, u32), guess: Value) -> Result<Value> {
         let (mut known, mut gallop) = (self.horizon.bounds_at(position), Gallop::default());
         while !known.is_exact() {
             let threshold = Value(gallop.next(guess.0, known.lower.0, known.upper.0));
-            self.narrow(position, &mut known, Window::at_least(threshold))?;
+            self.narrow(position, &mut known, Window::at_least(Player::One, threshold))?;
         }
         Ok(known.lower)
     }

@@ -12,6 +12,15 @@ const ESTIMATE_ROOM: i64 = 2 * POINT;
 /// With this many plies left, ranking moves by the heuristic saves more than it costs.
 const RANKED_FROM: u32 = 3;
 
+/// Whom a high heuristic favours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Viewpoint {
+    /// This player, whoever is to move.
+    Player(Player),
+    /// The player to move in the state being judged.
+    Mover,
+}
+
 /// What the search says about a position, for player One, with real results beyond any estimate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Reading {
@@ -36,26 +45,58 @@ pub(super) fn lifted(value: Value) -> Value {
 
 /// The rules alone, since a heuristic may not respect a game's knowledge. A state carries the plies
 /// that are left, so a search equals plain minmax at that depth whatever the table holds.
-pub(super) struct Horizon<'g, G, Leaf> {
-    pub game: &'g G,
-    /// The value, on this number line, of a state at the horizon.
-    pub leaf: Leaf,
-    pub has_seen_draw: AtomicBool,
+pub(super) struct Horizon<'g, G, Heuristic> {
+    game: &'g G,
+    heuristic: &'g Heuristic,
+    viewpoint: Viewpoint,
+    pub depth: u32,
+    /// A value for all states at the horizon, in place of the heuristic.
+    disaster: Option<Value>,
+    has_seen_draw: AtomicBool,
 }
 
-impl<G: Game, Leaf: Fn(&G::State) -> Value + Sync> Horizon<'_, G, Leaf> {
+impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Horizon<'g, G, Heuristic> {
+    pub fn new(game: &'g G, heuristic: &'g Heuristic, viewpoint: Viewpoint, depth: u32) -> Self {
+        Self { game, heuristic, viewpoint, depth, disaster: None, has_seen_draw: false.into() }
+    }
+
+    /// The same horizon, past which `player` loses by more than any real result.
+    pub fn disastrous_for(&self, player: Player) -> Self {
+        let disaster = Some(lifted(Value::new(i32::MIN, 0)).after_move().seen_by(player));
+        Self { disaster, has_seen_draw: true.into(), ..*self }
+    }
+
+    pub fn has_seen_draw(&self) -> bool {
+        self.has_seen_draw.load(Relaxed)
+    }
+
+    /// The value, on this number line, of a state at the horizon.
+    #[inline(always)]
+    fn leaf(&self, state: &G::State) -> Value {
+        if let Some(disaster) = self.disaster {
+            return disaster;
+        }
+        let favoured = match self.viewpoint {
+            Viewpoint::Player(player) => player,
+            Viewpoint::Mover => self.game.player(state),
+        };
+        // Every ply back to the root takes a step toward zero, so the steps are added here.
+        let estimate = i64::from((self.heuristic)(state)) * i64::from(favoured.sign());
+        Value(estimate + estimate.signum() * i64::from(self.depth))
+    }
+
     /// The value of a state where the search stops.
     #[inline(always)]
     fn ending(&self, (state, plies_left): &(G::State, u32)) -> Option<Value> {
         match self.game.outcome(state) {
             Some(Outcome::DRAW) => {
-                if !self.has_seen_draw.load(Relaxed) {
+                if !self.has_seen_draw() {
                     self.has_seen_draw.store(true, Relaxed);
                 }
                 Some(Value::DRAW)
             }
             Some(outcome) => Some(lifted(outcome.into())),
-            None if *plies_left == 0 => Some((self.leaf)(state)),
+            None if *plies_left == 0 => Some(self.leaf(state)),
             None => None,
         }
     }
@@ -67,7 +108,7 @@ impl<G: Game, Leaf: Fn(&G::State) -> Value + Sync> Horizon<'_, G, Leaf> {
     }
 }
 
-impl<G: Game, Leaf: Fn(&G::State) -> Value + Sync> Game for Horizon<'_, G, Leaf> {
+impl<G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Game for Horizon<'_, G, Heuristic> {
     type State = (G::State, u32);
     type Move = G::Move;
 
@@ -106,16 +147,16 @@ impl<G: Game, Leaf: Fn(&G::State) -> Value + Sync> Game for Horizon<'_, G, Leaf>
 }
 
 /// Not a `map`, whose `next` would be too large to inline into the search.
-struct Judged<'h, G, Leaf, Successors> {
-    horizon: &'h Horizon<'h, G, Leaf>,
+struct Judged<'h, G, Heuristic, Successors> {
+    horizon: &'h Horizon<'h, G, Heuristic>,
     successors: Successors,
     ranked_for: Option<Player>,
 }
 
-impl<G, Leaf, Successors> Iterator for Judged<'_, G, Leaf, Successors>
+impl<G, Heuristic, Successors> Iterator for Judged<'_, G, Heuristic, Successors>
 where
     G: Game,
-    Leaf: Fn(&G::State) -> Value + Sync,
+    Heuristic: Fn(&G::State) -> i32 + Sync,
     Successors: Iterator<Item = (G::Move, (G::State, u32))>,
 {
     type Item = Candidate<G::Move, (G::State, u32)>;
@@ -125,7 +166,7 @@ where
         let (action, next) = self.successors.next()?;
         let (bounds, mut priority) = (self.horizon.ending(&next).map(Bounds::exactly), None);
         if let (Some(mover), None) = (self.ranked_for, bounds) {
-            let Value(estimate) = (self.horizon.leaf)(&next.0).seen_by(mover);
+            let Value(estimate) = self.horizon.leaf(&next.0).seen_by(mover);
             priority = Some(estimate.clamp(i32::MIN.into(), i32::MAX.into()) as i32);
         }
         Some(Candidate { action, next, priority, bounds })

@@ -1,61 +1,33 @@
 //! Depth-limited minmax with a heuristic.
 
+mod horizon;
+mod probe;
+mod verdict;
+
 use std::cmp::Reverse;
 use std::fmt;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::horizon::{Horizon, Reading, lifted};
-use super::probe::Probe;
+pub use horizon::Viewpoint;
+pub use verdict::{Choice, Verdict};
+
 use crate::budget::{Budget, Limit};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::moves::moves;
 use crate::value::{Player, Value};
+use horizon::{Horizon, Reading, lifted};
+use probe::Probe;
 
-/// A game that can be searched deeper than this is so narrow that hints would cost more than they save.
+/// A game that can be searched deeper than this is so narrow that hints would not pay.
 const MAX_HINT_DEPTH: u32 = 24;
 
-/// Whom a high heuristic favours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Viewpoint {
-    /// This player, whoever is to move.
-    Player(Player),
-    /// The player to move in the state being judged.
-    Mover,
-}
-
-/// What a depth-limited search can say about a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    /// Proven: this is the value.
-    Exact(Value),
-    /// Proven: the winner can force this, and a deeper search could only find a larger score.
-    /// A game whose [`Game::bounds`] rule out larger scores gets [`Exact`](Self::Exact) instead.
-    AtLeast(Value),
-    /// Not proven: the heuristic that minmax backs up, for player One. A drawn final counts as 0.
-    Estimate(i32),
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Exact(value) => write!(f, "{value}"),
-            Self::AtLeast(value) => write!(f, "{value}, or by more"),
-            Self::Estimate(estimate) => write!(f, "unproven, estimated at {estimate:+} for One"),
-        }
-    }
-}
-
-/// The move that a depth-limited search chose.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Choice<Move> {
-    /// The first of the moves that look best.
-    pub best_move: Move,
-    /// What the search says about the position.
-    pub verdict: Verdict,
-    /// The plies that it looked ahead, in full.
-    pub depth: u32,
+/// The first of the best moves at some depth, with the value of where it leads.
+struct Best<Move> {
+    /// Its place among the successors.
+    index: usize,
+    action: Move,
+    value: Value,
 }
 
 /// Looks a number of plies ahead, and judges the positions there with a heuristic. Any win ranks
@@ -101,13 +73,14 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuri
     /// [`Error::GameOver`] in a final state, [`Error::Invalid`] at depth 0, [`Error::Stuck`] or
     /// [`Error::Stopped`].
     pub fn to_depth(&self, state: &G::State, depth: u32) -> Result<Choice<G::Move>> {
+        let horizon = self.horizon(depth)?;
         // Shallower searches cost little, and say where to look.
         let (budget, mut hint) =
             (self.budget.clone().ending_within(Instant::now(), Duration::MAX), None);
         for shallower in (2 + depth % 2..depth.min(MAX_HINT_DEPTH)).step_by(2) {
-            hint = Some(self.choose(state, shallower, hint.as_ref(), &budget)?);
+            hint = Some(self.best(&self.horizon(shallower)?, state, hint.as_ref(), &budget)?);
         }
-        self.choose(state, depth, hint.as_ref(), &budget)
+        self.choice(&horizon, state, &self.best(&horizon, state, hint.as_ref(), &budget)?, &budget)
     }
 
     /// Searches ever deeper until `time` is up or the value is exact, and returns the deepest
@@ -118,12 +91,17 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuri
     /// As [`to_depth`](Self::to_depth), except that running out of time is no error.
     pub fn for_time(&self, state: &G::State, time: Duration) -> Result<Choice<G::Move>> {
         let started = Instant::now();
-        let mut choice = self.choose(state, 1, None, &self.budget.clone().untimed())?;
+        let choose = |depth, hint: Option<&Best<G::Move>>, budget: &Budget| {
+            let horizon = self.horizon(depth)?;
+            let best = self.best(&horizon, state, hint, budget)?;
+            Ok((self.choice(&horizon, state, &best, budget)?, best))
+        };
+        let (mut choice, mut hint) = choose(1, None, &self.budget.clone().untimed())?;
         let budget = self.budget.clone().ending_within(started, time);
         while !matches!(choice.verdict, Verdict::Exact(_)) && choice.depth < Value::MAX_PLIES {
-            match self.choose(state, choice.depth + 1, Some(&choice), &budget) {
+            match choose(choice.depth + 1, Some(&hint), &budget) {
                 Err(Error::Stopped { limit: Limit::Time, .. }) => break,
-                deeper => choice = deeper?,
+                deeper => (choice, hint) = deeper?,
             }
         }
         Ok(choice)
@@ -140,97 +118,77 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuri
         let judge = |(action, next)| {
             let position = (next, depth - 1);
             let reading = Reading::of(probe.value(&position, Value::DRAW)?.before_move());
-            let verdict = self.verdict(
-                reading,
-                &position,
-                Value::after_move,
-                &horizon.has_seen_draw,
-                &self.budget,
-            )?;
-            Ok((action, verdict))
+            Ok((action, self.verdict(&horizon, reading, &position, &self.budget)?))
         };
         moves(self.game, state)?.into_iter().map(judge).collect()
     }
 
-    fn horizon(&self, depth: u32) -> Result<Horizon<'g, G, impl Fn(&G::State) -> Value + Sync>> {
+    fn horizon(&self, depth: u32) -> Result<Horizon<'_, G, Heuristic>> {
         if !(1..=Value::MAX_PLIES).contains(&depth) {
             return Err(Error::Invalid(format!(
                 "the depth must be 1 to {}, not {depth}",
                 Value::MAX_PLIES
             )));
         }
-        let leaf = std::convert::identity(
-            #[inline(always)]
-            move |state: &G::State| {
-                let favoured = match self.viewpoint {
-                    Viewpoint::Player(player) => player,
-                    Viewpoint::Mover => self.game.player(state),
-                };
-                // Every ply back to the root takes a step toward zero, so the steps are added here.
-                let estimate = i64::from((self.heuristic)(state)) * i64::from(favoured.sign());
-                Value(estimate + estimate.signum() * i64::from(depth))
-            },
-        );
-        Ok(Horizon { game: self.game, leaf, has_seen_draw: AtomicBool::new(false) })
+        Ok(Horizon::new(self.game, &self.heuristic, self.viewpoint, depth))
     }
 
-    /// `hint` is the choice of a shallower search. It changes only the work.
-    fn choose(
+    /// `hint` comes from a shallower search. It changes only the work.
+    fn best(
         &self,
+        horizon: &Horizon<G, Heuristic>,
         state: &G::State,
-        depth: u32,
-        hint: Option<&Choice<G::Move>>,
+        hint: Option<&Best<G::Move>>,
         budget: &Budget,
-    ) -> Result<Choice<G::Move>> {
-        let (horizon, mover) = (self.horizon(depth)?, self.game.player(state));
-        let mut probe = Probe::new(&horizon, budget)?;
+    ) -> Result<Best<G::Move>> {
+        let (mut probe, mover) = (Probe::new(horizon, budget)?, self.game.player(state));
         let mut options: Vec<_> = moves(self.game, state)?.into_iter().enumerate().collect();
-        options.sort_by_cached_key(|(_, (action, next))| {
+        options.sort_by_cached_key(|(index, (_, next))| {
             let looks = horizon.bounds_at(&(next.clone(), 0)).lower.seen_by(mover);
-            Reverse((hint.is_some_and(|hint| hint.best_move == *action), looks))
+            Reverse((hint.is_some_and(|hint| hint.index == *index), looks))
         });
-        let guess = match hint {
-            Some(Choice { verdict: Verdict::Estimate(estimate), .. }) => Value((*estimate).into()),
-            _ => Value::DRAW,
-        };
 
         // Only the likeliest move is valued outright. The others need only fail to beat it.
-        let mut best: Option<(usize, G::Move, Value)> = None;
+        let mut best: Option<Best<G::Move>> = None;
         for (index, (action, next)) in options {
-            let (position, mut guess) = ((next, depth - 1), guess.after_move());
-            if let Some((best_index, _, value)) = best {
-                guess = Value(value.0 + i64::from(index > best_index) * i64::from(mover.sign()));
-                if !probe.is_at_least(&position, mover, guess)? {
-                    continue;
-                }
+            let position = (next, horizon.depth - 1);
+            let guess = match &best {
+                None => hint.map_or(Value::DRAW, |hint| hint.value),
+                Some(best) if index < best.index => best.value,
+                Some(best) => Value(best.value.0 + i64::from(mover.sign())),
+            };
+            if best.is_none() || probe.is_at_least(&position, mover, guess)? {
+                best = Some(Best { index, action, value: probe.value(&position, guess)? });
             }
-            best = Some((index, action, probe.value(&position, guess)?));
         }
-        let (_, best_move, value) = best.ok_or_else(|| Error::game_over(state))?;
-        let (reading, root) = (Reading::of(value.before_move()), (state.clone(), depth));
-        let verdict =
-            self.verdict(reading, &root, |value| value, &horizon.has_seen_draw, budget)?;
-        Ok(Choice { best_move, verdict, depth })
+        best.ok_or_else(|| Error::game_over(state))
     }
 
-    /// How much of a reading is proven. `at_position` restates a value as that of `position`.
+    fn choice(
+        &self,
+        horizon: &Horizon<G, Heuristic>,
+        state: &G::State,
+        best: &Best<G::Move>,
+        budget: &Budget,
+    ) -> Result<Choice<G::Move>> {
+        let (reading, depth) = (Reading::of(best.value.before_move()), horizon.depth);
+        let verdict = self.verdict(horizon, reading, &(state.clone(), depth), budget)?;
+        Ok(Choice { best_move: best.action.clone(), verdict, depth })
+    }
+
+    /// How much of a reading is proven. It is the value of `position`, or of the move into it.
     fn verdict(
         &self,
+        horizon: &Horizon<G, Heuristic>,
         reading: Reading,
         position: &(G::State, u32),
-        at_position: fn(Value) -> Value,
-        has_seen_draw: &AtomicBool,
         budget: &Budget,
     ) -> Result<Verdict> {
         // Whether `player` can force `value` even if all that lies past the horizon is a disaster.
         let holds = |player: Player, value: Value| {
-            let disaster = lifted(Value::new(i32::MIN, 0)).after_move().seen_by(player);
-            let horizon = Horizon {
-                game: self.game,
-                leaf: |_: &G::State| disaster,
-                has_seen_draw: true.into(),
-            };
-            Probe::new(&horizon, budget)?.is_at_least(position, player, lifted(at_position(value)))
+            let value = if position.1 < horizon.depth { value.after_move() } else { value };
+            let gloomy = horizon.disastrous_for(player);
+            Probe::new(&gloomy, budget)?.is_at_least(position, player, lifted(value))
         };
         Ok(match reading {
             Reading::Result(value) => {
@@ -247,7 +205,7 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuri
                 }
             }
             Reading::Estimate(0)
-                if has_seen_draw.load(Relaxed)
+                if horizon.has_seen_draw()
                     && holds(Player::One, Value::DRAW)?
                     && holds(Player::Two, Value::DRAW)? =>
             {

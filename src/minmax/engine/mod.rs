@@ -1,25 +1,26 @@
-//! Running a search within its budget: between bursts, the table is resized, loops are handed to
-//! the attractor, and threads join in.
+//! Running a search within its budget: between bursts, the table is resized, threads join in, and
+//! what a search cannot do well is handed over.
 
-use super::loops::{Loops, repeated};
+mod handover;
+
 use super::scratch::Scratch;
 use super::search::{Search, Shared};
+use super::solved::Solved;
 use super::table::Table;
 use super::teamwork::{Claims, run_shift};
+use super::walk::Walk;
 use super::window::Window;
-use crate::budget::{Budget, Limit, Meter};
-use crate::error::{Error, Result};
+use crate::budget::{Budget, Meter};
+use crate::error::Result;
 use crate::game::Game;
 use crate::knowledge::{Bounds, Goal};
 use crate::memory::heap_of;
-use crate::value::Value;
 
 /// A path is first checked for a loop at this length, and then each time that it quadruples.
 const FIRST_ALARM: usize = 64;
-/// A game with a path of this length is long.
-const LONG_FROM: usize = 256;
-/// A game is narrow if exploring it never has more than this many positions waiting.
-const NARROW: usize = 1024;
+/// A search that learns its move order starts over after this many positions, and then each time
+/// that they quadruple: it chose its first moves when it knew least.
+const FIRST_RESTART: u64 = 1 << 12;
 /// Threads join a search that has expanded this many positions alone.
 const TEAM_FROM: u64 = 1 << 14;
 /// Roughly the most that a team expands between two checks of the budget.
@@ -31,10 +32,12 @@ pub(super) struct Engine<'g, G: Game> {
     searches: Vec<Search<G::State>>,
     /// For each search, the depth above which its path has no loop left to find.
     floors: Vec<usize>,
-    /// Positions that the attractor was handed.
+    /// Positions that the attractor and the walks have expanded.
     handed_over: u64,
     expanded_before_question: u64,
     heap_per_state: usize,
+    paused_walk: Option<Walk<G::State>>,
+    is_new: bool,
     is_long: bool,
     may_be_narrow: bool,
 }
@@ -45,7 +48,7 @@ impl<'g, G: Game> Engine<'g, G> {
             shared: Shared {
                 game,
                 table: Table::new(game),
-                loops: Loops::new(),
+                solved: Solved::new(),
                 claims: Claims::default(),
             },
             searches: Vec::new(),
@@ -53,6 +56,8 @@ impl<'g, G: Game> Engine<'g, G> {
             handed_over: 0,
             expanded_before_question: 0,
             heap_per_state: 0,
+            paused_walk: None,
+            is_new: true,
             is_long: false,
             may_be_narrow: true,
         }
@@ -68,7 +73,7 @@ impl<'g, G: Game> Engine<'g, G> {
     }
 
     pub fn stored(&self) -> u64 {
-        (self.shared.table.len() + self.shared.loops.len()) as u64
+        (self.shared.table.len() + self.shared.solved.len()) as u64
     }
 
     pub fn is_long(&self) -> bool {
@@ -76,13 +81,14 @@ impl<'g, G: Game> Engine<'g, G> {
     }
 
     pub fn known(&self, state: &G::State) -> Bounds {
-        let table = &self.shared.table;
-        table.get(table.locate(state), state).and(self.shared.evident(state))
+        let (table, evident) = (&self.shared.table, self.shared.evident(state));
+        if table.is_open() { table.get(table.locate(state), state).and(evident) } else { evident }
     }
 
     pub fn start_question<'b>(&mut self, budget: &'b Budget) -> Result<Meter<'b>> {
         self.expanded_before_question = self.expanded();
         self.searches.iter_mut().for_each(Search::unwind);
+        self.paused_walk = None;
         budget.start()
     }
 
@@ -97,6 +103,8 @@ impl<'g, G: Game> Engine<'g, G> {
         meter: &Meter,
     ) -> Result<Option<Bounds>> {
         let (began, was_long, mut active) = (self.expanded(), self.is_long, 0);
+        self.shared.table.open();
+        let mut restart_at = FIRST_RESTART;
         self.shared.claims.close();
         let found = loop {
             let spent = self.expanded() - began;
@@ -107,12 +115,18 @@ impl<'g, G: Game> Engine<'g, G> {
                 && !self.is_long
                 && meter.positions_left(self.expanded_for_question()) > SHIFT_POSITIONS;
             let threads = if is_worth_sharing { meter.budget.thread_count() } else { 1 };
+            if spent >= restart_at && !self.is_long && self.searches[0].history.is_in_use {
+                (restart_at, active) = (spent.saturating_mul(4), 0);
+                self.shared.claims.close();
+            }
             for thread in active..threads {
                 self.begin(thread, root, window, goal);
             }
             active = threads;
             let found = if threads == 1 {
-                self.searches[0].run(&self.shared, stride.min(effort.saturating_sub(spent)))?
+                // The table grows only between bursts.
+                let quota = stride.min(self.shared.table.len() as u64 + 16);
+                self.searches[0].run(&self.shared, quota.min(effort.saturating_sub(spent)))?
             } else {
                 self.shared.claims.open();
                 run_shift(&mut self.searches[..threads], &self.shared, stride, meter.budget)?
@@ -123,7 +137,7 @@ impl<'g, G: Game> Engine<'g, G> {
             }
             for thread in 0..threads {
                 let allowance = effort.saturating_sub(self.expanded() - began);
-                self.answer_alarm(thread, allowance, meter)?;
+                self.answer_alarm(thread, root, allowance, meter)?;
             }
             if self.expanded() - began >= *effort
                 || (self.is_long != was_long && goal == Goal::Value)
@@ -152,10 +166,15 @@ impl<'g, G: Game> Engine<'g, G> {
     /// What cannot be evicted.
     fn fixed_memory(&self) -> usize {
         let stacks = self.searches.iter().map(|search| search.memory(self.heap_per_state));
-        stacks.sum::<usize>() + self.shared.loops.memory()
+        let walk = self.paused_walk.as_ref().map_or(0, Walk::memory);
+        stacks.sum::<usize>() + walk + self.shared.solved.memory()
     }
 
-    /// Gives the table what memory the stacks and the loops leave, and checks the budget.
+    fn memory(&self) -> usize {
+        self.fixed_memory() + self.shared.table.memory(self.heap_per_state)
+    }
+
+    /// Gives the table what memory is left, and checks the budget.
     fn keep_within(&mut self, meter: &Meter) -> Result<()> {
         // Scratch tables are never evicted, so they may take only a small part of the budget.
         let scratch = self.searches.len() * Scratch::<G::State>::full_size(self.heap_per_state);
@@ -171,69 +190,6 @@ impl<'g, G: Game> Engine<'g, G> {
         self.shared
             .table
             .resize(self.heap_per_state, |table| meter.budget.has_room_for(fixed + table));
-        meter.check(
-            self.expanded_for_question(),
-            fixed + self.shared.table.memory(self.heap_per_state),
-        )
-    }
-
-    /// If a search has paused deep down, hands over its loop or its narrow game, or else lets it go on.
-    fn answer_alarm(&mut self, thread: usize, allowance: u64, meter: &Meter) -> Result<()> {
-        let (search, floor) = (&mut self.searches[thread], self.floors[thread]);
-        let depth = search.depth();
-        if depth < search.alarm {
-            return Ok(());
-        }
-        let root = search.path(0).next().cloned();
-        if let Some(state) = repeated(search.path(floor), depth - floor).cloned() {
-            while let Err(error) = self.hand_over(&state, usize::MAX, allowance, meter) {
-                if !(matches!(error, Error::Stopped { limit: Limit::Memory, .. })
-                    && self.shared.table.give_way())
-                {
-                    return Err(error);
-                }
-            }
-        } else if let Some(root) = root.filter(|_| self.may_be_narrow) {
-            // A search has little to prune in a long and narrow game, and its stack is costly.
-            let spare = meter.positions_left(self.expanded_for_question()) / 2;
-            match self.hand_over(&root, NARROW, allowance.min(spare), meter) {
-                Err(Error::TooLarge { .. } | Error::Stopped { limit: Limit::Memory, .. }) => {
-                    self.may_be_narrow = false
-                }
-                result => self.may_be_narrow = result? || allowance <= spare,
-            }
-        } else {
-            Error::ensure_at_most(depth + 1, Value::MAX_PLIES as usize, "plies")?;
-            self.is_long |= depth >= LONG_FROM;
-            search.alarm = (floor + (depth - floor) * 4).min(Value::MAX_PLIES as usize);
-            return Ok(());
-        }
-        let (search, Shared { loops, claims, .. }) = (&mut self.searches[thread], &self.shared);
-        let floor =
-            depth - search.path(0).rev().take_while(|state| loops.value(state).is_some()).count();
-        search.retreat_to(floor, claims);
-        (self.floors[thread], search.alarm) = (floor, floor + FIRST_ALARM);
-        Ok(())
-    }
-
-    /// Has the attractor solve `state`. False if that takes more than `allowance` positions.
-    fn hand_over(
-        &mut self,
-        state: &G::State,
-        widest: usize,
-        allowance: u64,
-        meter: &Meter,
-    ) -> Result<bool> {
-        let (expanded, stored) = (self.expanded_for_question(), self.shared.loops.len());
-        let table_memory = self.shared.table.memory(self.heap_per_state);
-        let side_job = meter.side_job(expanded, self.fixed_memory() + table_memory, allowance);
-        let result = self.shared.loops.solve(self.shared.game, state.clone(), widest, &side_job);
-        if let Err(Error::Stopped { limit: Limit::Positions, progress }) = result {
-            meter.check(progress.positions, 0)?;
-            self.handed_over += progress.positions - expanded;
-            return Ok(false);
-        }
-        self.handed_over += (self.shared.loops.len() - stored) as u64;
-        result.map(|()| true)
+        meter.check(self.expanded_for_question(), self.memory())
     }
 }

@@ -1,0 +1,41 @@
+//! What a game makes of several moves at once, laid out for vector registers.
+
+use crate::{Bounds, Candidate, Player, Value};
+
+/// How many moves are judged at once.
+pub(super) const LANES: usize = 8;
+
+/// A move's priority, and the least and the most that its mover gets.
+pub(super) type Judgement = (i64, Value, Value);
+
+#[derive(Clone, Copy)]
+pub(super) struct Judgements {
+    priority: [i64; LANES],
+    worst: [Value; LANES],
+    best: [Value; LANES],
+}
+
+impl Judgements {
+    /// Every move leads to `value`.
+    #[inline(always)]
+    pub fn all(value: Value) -> Self {
+        Self { priority: [0; LANES], worst: [value; LANES], best: [value; LANES] }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, judgement: Judgement) {
+        (self.priority[lane], self.worst[lane], self.best[lane]) = judgement;
+    }
+
+    #[inline(always)]
+    pub fn candidate<Move, State>(
+        &self,
+        lane: usize,
+        mover: Player,
+        successor: (Move, State),
+    ) -> Candidate<Move, State> {
+        Candidate::from(successor)
+            .bounds(Bounds::for_player(mover, self.worst[lane], self.best[lane]))
+            .priority(self.priority[lane] as i32)
+    }
+}

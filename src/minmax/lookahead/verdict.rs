@@ -1,0 +1,38 @@
+//! What a depth-limited search returns.
+
+use std::fmt;
+
+use crate::value::Value;
+
+/// What a depth-limited search can say about a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// Proven: this is the value.
+    Exact(Value),
+    /// Proven: the winner can force this, and a deeper search could only find a larger score.
+    /// A game whose [`Game::bounds`] rule out larger scores gets [`Exact`](Self::Exact) instead.
+    AtLeast(Value),
+    /// Not proven: the heuristic that minmax backs up, for player One. A drawn final counts as 0.
+    Estimate(i32),
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exact(value) => write!(f, "{value}"),
+            Self::AtLeast(value) => write!(f, "{value}, or by more"),
+            Self::Estimate(estimate) => write!(f, "unproven, estimated at {estimate:+} for One"),
+        }
+    }
+}
+
+/// The move that a depth-limited search chose.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Choice<Move> {
+    /// The first of the moves that look best.
+    pub best_move: Move,
+    /// What the search says about the position.
+    pub verdict: Verdict,
+    /// The plies that it looked ahead, in full.
+    pub depth: u32,
+}
