@@ -16,7 +16,6 @@ use crate::memory;
 use crate::moves::ensure_listable;
 use crate::platform::with_best_instructions;
 use crate::value::{POINT, Player, Value};
-use std::convert::identity as inlined;
 
 /// Up to this many children are scanned for the best each time, since a cut-off usually comes
 /// before a sort would pay.
@@ -70,6 +69,36 @@ impl<State: Eq> Node<State> {
             scratch.get(self.place, &self.state)
         } else {
             table.get(self.place, &self.state)
+        }
+    }
+}
+
+/// Lookups in main memory, which trail behind their prefetches. The children that they do not
+/// settle are moved together.
+struct Trail {
+    probed: usize,
+    kept: usize,
+}
+
+impl Trail {
+    /// Looks up all but the last `lag` children.
+    #[inline(always)]
+    fn follow<G: Game>(
+        &mut self,
+        waiting: &mut [Node<G::State>],
+        lag: usize,
+        table: &Table<G>,
+        tally: &mut Tally,
+    ) {
+        while self.probed + lag < waiting.len() && !tally.is_cut_off() {
+            let child = &waiting[self.probed];
+            if !tally.absorb(table.get(child.place, &child.state)) {
+                if self.kept != self.probed {
+                    waiting.swap(self.kept, self.probed);
+                }
+                self.kept += 1;
+            }
+            self.probed += 1;
         }
     }
 }
@@ -225,22 +254,9 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
             (game.player(&node.state), self.waiting.len(), self.path.len());
         let (mut tally, mut count) = (Tally::new(window.after_move(), mover), 0);
 
-        // One child in the table may spare the search of all. Lookups in main memory trail behind
-        // their prefetches.
-        let (scratch, mut probed, mut kept) = (&self.scratch, children, children);
-        let is_far = !scratch.serves(depth + 1) && table.is_large();
-        let mut probe = inlined(
-            #[inline(always)]
-            |waiting: &mut [Node<State>], tally: &mut Tally, lag: usize| {
-                while probed + lag < waiting.len() && !tally.is_cut_off() {
-                    if !tally.absorb(waiting[probed].look_up(depth + 1, scratch, table)) {
-                        waiting.swap(kept, probed);
-                        kept += 1;
-                    }
-                    probed += 1;
-                }
-            },
-        );
+        // One child in the table may spare the search of all.
+        let is_far = !self.scratch.serves(depth + 1) && table.is_large();
+        let mut trail = Trail { probed: children, kept: children };
         for candidate in game.candidates(&node.state, self.goal) {
             count += 1;
             ensure_listable(count, &candidate.next)?;
@@ -262,11 +278,14 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
                 None => self.history.rank(&candidate.action, mover, node.tag),
             };
             let (place, rank) = (table.locate(&state), (i64::from(priority) << 31) - count as i64);
+            let child = Node { state, place, rank, tag };
             if is_far {
-                table.prefetch(place, &state);
+                table.prefetch(place, &child.state);
+                memory::push(&mut self.waiting, child);
+                trail.follow(&mut self.waiting, PROBE_LAG, table, &mut tally);
+            } else if !tally.absorb(child.look_up(depth + 1, &self.scratch, table)) {
+                memory::push(&mut self.waiting, child);
             }
-            memory::push(&mut self.waiting, Node { state, place, rank, tag });
-            probe(&mut self.waiting, &mut tally, if is_far { PROBE_LAG } else { 0 });
             if tally.is_cut_off() {
                 break;
             }
@@ -275,9 +294,11 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
             return Err(Error::stuck(&node.state));
         }
 
-        probe(&mut self.waiting, &mut tally, 0);
-        self.waiting.truncate(kept);
-        if kept - children > SCANNED && !tally.is_cut_off() {
+        if is_far {
+            trail.follow(&mut self.waiting, 0, table, &mut tally);
+            self.waiting.truncate(trail.kept);
+        }
+        if self.waiting.len() - children > SCANNED && !tally.is_cut_off() {
             self.waiting[children..].sort_unstable_by_key(|child| child.rank);
         }
         self.expanded += 1;

@@ -40,6 +40,7 @@ pub(super) struct Engine<'g, G: Game> {
     is_new: bool,
     is_long: bool,
     may_be_narrow: bool,
+    may_restart: bool,
 }
 
 impl<'g, G: Game> Engine<'g, G> {
@@ -60,12 +61,13 @@ impl<'g, G: Game> Engine<'g, G> {
             is_new: true,
             is_long: false,
             may_be_narrow: true,
+            may_restart: true,
         }
     }
 
-    /// For a game that cannot loop, and whose endings only a search can read.
+    /// For a horizon: only a search can read its endings, and its first moves are ranked.
     pub fn searching_only(game: &'g G) -> Self {
-        Self { may_be_narrow: false, ..Self::new(game) }
+        Self { may_be_narrow: false, may_restart: false, ..Self::new(game) }
     }
 
     pub fn expanded(&self) -> u64 {
@@ -115,7 +117,11 @@ impl<'g, G: Game> Engine<'g, G> {
                 && !self.is_long
                 && meter.positions_left(self.expanded_for_question()) > SHIFT_POSITIONS;
             let threads = if is_worth_sharing { meter.budget.thread_count() } else { 1 };
-            if spent >= restart_at && !self.is_long && self.searches[0].history.is_in_use {
+            if spent >= restart_at
+                && self.may_restart
+                && !self.is_long
+                && self.searches[0].history.is_in_use
+            {
                 (restart_at, active) = (spent.saturating_mul(4), 0);
                 self.shared.claims.close();
             }
