@@ -1,6 +1,7 @@
 //! Memoized alpha-beta: one position, with as little work as possible.
 
 mod engine;
+mod handle;
 mod history;
 mod lookahead;
 mod question;

@@ -2,6 +2,7 @@
 
 use std::hint::select_unpredictable;
 
+use super::handle::{Handle, part};
 use super::history::{History, Mark, Tag};
 use super::scratch::Scratch;
 use super::solved::Solved;
@@ -63,7 +64,7 @@ impl<State: Eq> Node<State> {
         &self,
         depth: usize,
         scratch: &Scratch<State>,
-        table: &Table<G>,
+        table: &mut Handle<Table<G>>,
     ) -> Bounds {
         if scratch.serves(depth) {
             scratch.get(self.place, &self.state)
@@ -87,7 +88,7 @@ impl Trail {
         &mut self,
         waiting: &mut [Node<G::State>],
         lag: usize,
-        table: &Table<G>,
+        table: &mut Handle<Table<G>>,
         tally: &mut Tally,
     ) {
         while self.probed + lag < waiting.len() && !tally.is_cut_off() {
@@ -181,7 +182,7 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
     /// Expands up to `quota` positions, and returns the root's bounds if that settles it.
     pub fn run<G: Game<State = State>>(
         &mut self,
-        shared: &Shared<G>,
+        shared: &mut Handle<Shared<G>>,
         quota: u64,
     ) -> Result<Option<Bounds>> {
         self.history.wake_after(self.expanded);
@@ -206,7 +207,10 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
     }
 
     #[inline(always)]
-    fn visit_best_child<G: Game<State = State>>(&mut self, shared: &Shared<G>) -> Result<()> {
+    fn visit_best_child<G: Game<State = State>>(
+        &mut self,
+        shared: &mut Handle<Shared<G>>,
+    ) -> Result<()> {
         let depth = self.depth();
         let frame = &mut self.path[depth];
         let scanned = frame.children.max(self.waiting.len().saturating_sub(SCANNED));
@@ -228,9 +232,9 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         let known = if was_just_looked_up {
             Bounds::UNKNOWN
         } else if best_rank == DEFERRED {
-            shared.table.get(child.place, &child.state)
+            part!(shared, .table).get(child.place, &child.state)
         } else {
-            child.look_up(depth + 1, &self.scratch, &shared.table)
+            child.look_up(depth + 1, &self.scratch, &mut part!(shared, .table))
         };
         let child = self.waiting.swap_remove(best);
         if frame.tally.absorb(known) || frame.tally.absorb(known.and(shared.evident(&child.state)))
@@ -245,11 +249,11 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
     #[inline(always)]
     fn expand<G: Game<State = State>>(
         &mut self,
-        shared: &Shared<G>,
+        shared: &mut Handle<Shared<G>>,
         node: Node<State>,
         window: Window,
     ) -> Result<()> {
-        let Shared { game, table, .. } = shared;
+        let (game, table) = (shared.game, &mut part!(shared, .table));
         let (mover, children, depth) =
             (game.player(&node.state), self.waiting.len(), self.path.len());
         let (mut tally, mut count) = (Tally::new(window.after_move(), mover), 0);
@@ -313,17 +317,17 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
 
     /// Stores the result of the last position on the path, and hands it to its parent.
     #[inline(always)]
-    fn conclude<G: Game<State = State>>(&mut self, shared: &Shared<G>) {
+    fn conclude<G: Game<State = State>>(&mut self, shared: &mut Handle<Shared<G>>) {
         let Some(Frame { node, tally, began, is_claimed, .. }) = self.leave() else { return };
         let (bounds, work) =
             (tally.conclusion(self.goal), (self.expanded - began + 1).ilog2() as u8);
         if self.scratch.serves(self.path.len()) && !is_claimed {
             if Scratch::<State>::is_sampled(node.place) {
-                self.sample(&shared.table, node.place, node.state.clone(), bounds);
+                self.sample(&mut part!(shared, .table), node.place, node.state.clone(), bounds);
             }
             self.scratch.put(node.place, node.state, bounds);
         } else {
-            shared.table.put(node.place, node.state, bounds, work, &mut self.usage);
+            part!(shared, .table).put(node.place, node.state, bounds, work, &mut self.usage);
         }
         if is_claimed {
             shared.claims.release(node.place);
@@ -338,7 +342,7 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
     #[cold]
     fn sample<G: Game<State = State>>(
         &mut self,
-        table: &Table<G>,
+        table: &mut Handle<Table<G>>,
         place: Place,
         state: State,
         bounds: Bounds,
@@ -357,14 +361,16 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
     }
 
     /// Claims the positions on the path, and backs out of any that another thread has settled.
-    pub fn synchronise<G: Game<State = State>>(&mut self, shared: &Shared<G>) {
+    pub fn synchronise<G: Game<State = State>>(&mut self, shared: &mut Handle<Shared<G>>) {
         for depth in 1..self.path.len() {
             let was_claimed = std::mem::replace(&mut self.path[depth].is_claimed, true);
             let (window, node) =
                 (self.path[depth - 1].tally.child_window(), &self.path[depth].node);
             // A thread that finishes a position releases it, so only then is the table worth a look.
             if !shared.claims.contains(node.place) {
-                if was_claimed && window.is_settled_by(shared.table.get(node.place, &node.state)) {
+                if was_claimed
+                    && window.is_settled_by(part!(shared, .table).get(node.place, &node.state))
+                {
                     return self.retreat_to(depth - 1, &shared.claims);
                 }
                 shared.claims.claim(node.place);

@@ -4,6 +4,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use super::handle::Handle;
 use super::search::{Search, Shared};
 use super::table::Place;
 use crate::arena::hash_of;
@@ -61,7 +62,7 @@ pub(super) fn run_shift<G: Game>(
 ) -> Result<Option<Bounds>> {
     let (end, is_over) = (Instant::now() + SHIFT, AtomicBool::new(false));
     let results = budget.map(searches.iter_mut().collect(), |search| {
-        let mut result = Ok(None);
+        let (shared, mut result) = (&mut Handle::Shared(shared), Ok(None));
         while !is_over.load(Relaxed) {
             search.synchronise(shared);
             result = search.run(shared, stride.min(SYNCHRONISE_EVERY));

@@ -3,6 +3,7 @@
 
 mod handover;
 
+use super::handle::Handle;
 use super::scratch::Scratch;
 use super::search::{Search, Shared};
 use super::solved::Solved;
@@ -82,8 +83,9 @@ impl<'g, G: Game> Engine<'g, G> {
         self.is_long
     }
 
-    pub fn known(&self, state: &G::State) -> Bounds {
-        let (table, evident) = (&self.shared.table, self.shared.evident(state));
+    pub fn known(&mut self, state: &G::State) -> Bounds {
+        let evident = self.shared.evident(state);
+        let mut table = Handle::Alone(&mut self.shared.table);
         if table.is_open() { table.get(table.locate(state), state).and(evident) } else { evident }
     }
 
@@ -104,39 +106,20 @@ impl<'g, G: Game> Engine<'g, G> {
         effort: &mut u64,
         meter: &Meter,
     ) -> Result<Option<Bounds>> {
-        let (began, was_long, mut active) = (self.expanded(), self.is_long, 0);
+        let (began, was_long) = (self.expanded(), self.is_long);
+        let (mut active, mut restart_at) = (0, FIRST_RESTART);
         self.shared.table.open();
-        let mut restart_at = FIRST_RESTART;
-        self.shared.claims.close();
         let found = loop {
             let spent = self.expanded() - began;
-            let stride = meter.stride(self.expanded_for_question()) as u64;
-            // In a long game threads would only repeat each other, and a limit on positions that
-            // is nearly used up has no room for a shift.
-            let is_worth_sharing = spent >= TEAM_FROM
-                && !self.is_long
-                && meter.positions_left(self.expanded_for_question()) > SHIFT_POSITIONS;
-            let threads = if is_worth_sharing { meter.budget.thread_count() } else { 1 };
-            if spent >= restart_at
-                && self.may_restart
-                && !self.is_long
-                && self.searches[0].history.is_in_use
-            {
-                (restart_at, active) = (spent.saturating_mul(4), 0);
-                self.shared.claims.close();
+            if spent >= restart_at && self.gains_from_restart() {
+                (active, restart_at) = (0, spent.saturating_mul(4));
             }
+            let threads = self.threads_worth_using(spent, meter);
             for thread in active..threads {
                 self.begin(thread, root, window, goal);
             }
             active = threads;
-            let found = if threads == 1 {
-                // The table grows only between bursts.
-                let quota = stride.min(self.shared.table.len() as u64 + 16);
-                self.searches[0].run(&self.shared, quota.min(effort.saturating_sub(spent)))?
-            } else {
-                self.shared.claims.open();
-                run_shift(&mut self.searches[..threads], &self.shared, stride, meter.budget)?
-            };
+            let found = self.burst(threads, effort.saturating_sub(spent), meter)?;
             self.keep_within(meter)?;
             if found.is_some() {
                 break found;
@@ -155,6 +138,33 @@ impl<'g, G: Game> Engine<'g, G> {
         Ok(found)
     }
 
+    fn gains_from_restart(&self) -> bool {
+        self.may_restart && !self.is_long && self.searches[0].history.is_in_use
+    }
+
+    /// In a long game threads would only repeat each other, and a limit on positions that is nearly
+    /// used up has no room for a shift.
+    fn threads_worth_using(&self, spent: u64, meter: &Meter) -> usize {
+        let has_room = meter.positions_left(self.expanded_for_question()) > SHIFT_POSITIONS;
+        if spent >= TEAM_FROM && !self.is_long && has_room {
+            meter.budget.thread_count()
+        } else {
+            1
+        }
+    }
+
+    /// Runs the searches for a short while. One that is alone expands at most `effort` positions.
+    fn burst(&mut self, threads: usize, effort: u64, meter: &Meter) -> Result<Option<Bounds>> {
+        let stride = meter.stride(self.expanded_for_question()) as u64;
+        if threads > 1 {
+            self.shared.claims.open();
+            return run_shift(&mut self.searches[..threads], &self.shared, stride, meter.budget);
+        }
+        // The table grows only between bursts.
+        let quota = stride.min(effort).min(self.shared.table.len() as u64 + 16);
+        self.searches[0].run(&mut Handle::Alone(&mut self.shared), quota)
+    }
+
     fn expanded_for_question(&self) -> u64 {
         self.expanded() - self.expanded_before_question
     }
@@ -163,6 +173,9 @@ impl<'g, G: Game> Engine<'g, G> {
         if thread == self.searches.len() {
             self.searches.push(Search::new());
             self.floors.push(0);
+        }
+        if thread == 0 {
+            self.shared.claims.close();
         }
         let place = self.shared.table.locate(root);
         self.searches[thread].begin(root, place, window, goal);

@@ -11,6 +11,7 @@ use loom::sync;
 #[cfg(not(test))]
 use std::sync;
 
+use super::handle::{Handle, part};
 use crate::arena::hash_of;
 use crate::game::Game;
 use crate::knowledge::Bounds;
@@ -73,36 +74,6 @@ impl<'g, G: Game> Table<'g, G> {
         self.game.key(state).is_some()
     }
 
-    #[inline(always)]
-    pub fn get(&self, Place(word): Place, state: &G::State) -> Bounds {
-        match self.has_key(state) {
-            true if self.usage.whole == 0 => self.packed.get(word),
-            true => self.packed.get(word).and(self.whole.get(hash_of(&word), state)),
-            false => self.whole.get(word, state),
-        }
-    }
-
-    /// Adds to what is known about a state. `work` is the logarithm of what it cost to find.
-    #[inline(always)]
-    pub fn put(
-        &self,
-        Place(mut word): Place,
-        state: G::State,
-        bounds: Bounds,
-        work: u8,
-        usage: &mut Usage,
-    ) {
-        if self.has_key(&state) {
-            if let Some(took_free_slot) = self.packed.put(word, bounds, work) {
-                usage.packed += usize::from(took_free_slot);
-                return;
-            }
-            usage.refused_key = usage.refused_key.max(word);
-            word = hash_of(&word);
-        }
-        usage.whole += usize::from(self.whole.put(word, state, bounds, work));
-    }
-
     /// Whether it has outgrown a core's own cache.
     #[inline(always)]
     pub fn is_large(&self) -> bool {
@@ -156,6 +127,38 @@ impl<'g, G: Game> Table<'g, G> {
             (self.packed, self.usage.packed) = (Packed::new(packed / 2), 0);
         }
         whole > 1 || packed > 1
+    }
+}
+
+impl<G: Game> Handle<'_, Table<'_, G>> {
+    #[inline(always)]
+    pub fn get(&mut self, Place(word): Place, state: &G::State) -> Bounds {
+        match self.has_key(state) {
+            true if self.usage.whole == 0 => self.packed.get(word),
+            true => self.packed.get(word).and(part!(self, .whole).get(hash_of(&word), state)),
+            false => part!(self, .whole).get(word, state),
+        }
+    }
+
+    /// Adds to what is known about a state. `work` is the logarithm of what it cost to find.
+    #[inline(always)]
+    pub fn put(
+        &mut self,
+        Place(mut word): Place,
+        state: G::State,
+        bounds: Bounds,
+        work: u8,
+        usage: &mut Usage,
+    ) {
+        if self.has_key(&state) {
+            if let Some(took_free_slot) = self.packed.put(word, bounds, work) {
+                usage.packed += usize::from(took_free_slot);
+                return;
+            }
+            usage.refused_key = usage.refused_key.max(word);
+            word = hash_of(&word);
+        }
+        usage.whole += usize::from(part!(self, .whole).put(word, state, bounds, work));
     }
 }
 

@@ -7,6 +7,7 @@ use super::WAYS;
 use super::packed::Packed;
 use super::whole::Whole;
 use crate::knowledge::{Bounds, INFINITE};
+use crate::minmax::handle::Handle;
 use crate::value::{Player, Value};
 
 fn truth(key: u64) -> Value {
@@ -58,8 +59,8 @@ fn racing_packed_entries_never_mix() {
 fn racing_whole_entries_never_mix() {
     race(
         || Whole::new(1),
-        |table, key, bounds| _ = table.put(7, key, bounds, 0),
-        |table, key| table.get(7, &key),
+        |table, key, bounds| _ = Handle::Shared(table).put(7, key, bounds, 0),
+        |table, key| Handle::Shared(table).get(7, &key),
     );
 }
 
@@ -104,14 +105,17 @@ fn the_cheapest_entry_is_evicted_and_growing_loses_none() {
         for key in keys.clone() {
             let work = if is_cheap(key) { 1 } else { 9 };
             packed.put(key, Bounds::exactly(truth(key)), work);
-            whole.put(key, key, Bounds::exactly(truth(key)), work);
+            Handle::Alone(&mut whole).put(key, key, Bounds::exactly(truth(key)), work);
         }
         assert_eq!(packed.grow(4), WAYS);
         whole.grow(4);
         for key in keys {
             let expected =
                 if is_cheap(key) { Bounds::UNKNOWN } else { Bounds::exactly(truth(key)) };
-            assert_eq!((packed.get(key), whole.get(key, &key)), (expected, expected));
+            assert_eq!(
+                (packed.get(key), Handle::Alone(&mut whole).get(key, &key)),
+                (expected, expected)
+            );
         }
     });
 }

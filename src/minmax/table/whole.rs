@@ -3,20 +3,42 @@
 use std::sync::PoisonError;
 
 use super::WAYS;
+use super::sync::Mutex;
 use super::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use super::sync::{Mutex, MutexGuard};
 use crate::knowledge::Bounds;
 use crate::memory;
+use crate::minmax::handle::{Handle, part};
 use crate::platform::prefetch;
 
 const EACH_BYTE: u64 = u64::MAX / 0xff;
 
-#[repr(C, align(64))]
-struct Bucket<State> {
-    /// A byte of each entry's hash, or zero for a free slot. Written under the lock but read
-    /// without it, so that a miss takes no lock.
-    tags: AtomicU64,
-    slots: Mutex<Slots<State>>,
+/// A byte of each entry's hash, or zero for a free slot. Written under the lock but read without
+/// it, so that a miss takes no lock.
+struct Tags(AtomicU64);
+
+impl Tags {
+    #[inline(always)]
+    fn of(hash: u64) -> u8 {
+        ((hash >> 56) as u8).max(1)
+    }
+
+    /// The slots whose tag is `tag`, and rarely another.
+    #[inline(always)]
+    fn matches(&self, tag: u8) -> impl Iterator<Item = usize> + use<> {
+        let difference = self.0.load(Relaxed) ^ (EACH_BYTE * u64::from(tag));
+        let mut zeros = difference.wrapping_sub(EACH_BYTE) & !difference & (EACH_BYTE << 7);
+        std::iter::from_fn(move || {
+            let way = (zeros != 0).then(|| zeros.trailing_zeros() as usize / 8)?;
+            zeros &= zeros - 1;
+            Some(way)
+        })
+    }
+
+    #[inline(always)]
+    fn set(&self, way: usize, tag: u8) {
+        let others = self.0.load(Relaxed) & !(0xff << (way * 8));
+        self.0.store(others | u64::from(tag) << (way * 8), Relaxed);
+    }
 }
 
 #[repr(C)]
@@ -27,40 +49,17 @@ struct Slots<State> {
     entries: [Option<(State, Bounds)>; WAYS],
 }
 
+#[repr(C, align(64))]
+struct Bucket<State> {
+    tags: Tags,
+    slots: Mutex<Slots<State>>,
+}
+
 impl<State> Bucket<State> {
     fn new() -> Self {
         let slots = Slots { work: [0; WAYS], hashes: [0; WAYS], entries: [const { None }; WAYS] };
-        Self { tags: AtomicU64::new(0), slots: Mutex::new(slots) }
+        Self { tags: Tags(AtomicU64::new(0)), slots: Mutex::new(slots) }
     }
-
-    #[inline(always)]
-    fn lock(&self) -> MutexGuard<'_, Slots<State>> {
-        // Only a state's own `Eq` can panic under the lock, and nothing is half written then.
-        self.slots.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// The slots whose tag is `tag`, and rarely another.
-    #[inline(always)]
-    fn matches(&self, tag: u8) -> impl Iterator<Item = usize> + use<State> {
-        let difference = self.tags.load(Relaxed) ^ (EACH_BYTE * u64::from(tag));
-        let mut zeros = difference.wrapping_sub(EACH_BYTE) & !difference & (EACH_BYTE << 7);
-        std::iter::from_fn(move || {
-            let way = (zeros != 0).then(|| zeros.trailing_zeros() as usize / 8)?;
-            zeros &= zeros - 1;
-            Some(way)
-        })
-    }
-
-    #[inline(always)]
-    fn set_tag(&self, way: usize, tag: u8) {
-        let others = self.tags.load(Relaxed) & !(0xff << (way * 8));
-        self.tags.store(others | u64::from(tag) << (way * 8), Relaxed);
-    }
-}
-
-#[inline(always)]
-fn tag_of(hash: u64) -> u8 {
-    ((hash >> 56) as u8).max(1)
 }
 
 pub(super) struct Whole<State> {
@@ -81,23 +80,59 @@ impl<State: Eq> Whole<State> {
     }
 
     #[inline(always)]
-    fn bucket(&self, hash: u64) -> &Bucket<State> {
-        &self.buckets[hash as u32 as usize & (self.buckets.len() - 1)]
+    fn index(&self, hash: u64) -> usize {
+        hash as u32 as usize & (self.buckets.len() - 1)
     }
 
     #[inline(always)]
     pub fn prefetch(&self, hash: u64) {
-        prefetch(self.bucket(hash));
+        prefetch(&self.buckets[self.index(hash)]);
+    }
+
+    /// Moves to a larger table. Each bucket only splits, so nothing is lost.
+    pub fn grow(&mut self, buckets: usize) {
+        for old in std::mem::replace(self, Self::new(buckets)).buckets {
+            let tags = old.tags.0.into_inner().to_le_bytes();
+            let Slots { work, hashes, entries } =
+                old.slots.into_inner().unwrap_or_else(PoisonError::into_inner);
+            for (way, entry) in entries.into_iter().enumerate() {
+                if let Some((state, bounds)) = entry {
+                    let hash = u64::from(tags[way]) << 56 | u64::from(hashes[way]);
+                    Handle::Alone(&mut *self).put(hash, state, bounds, work[way]);
+                }
+            }
+        }
+    }
+}
+
+impl<State: Eq> Handle<'_, Whole<State>> {
+    #[inline(always)]
+    fn open<T>(&mut self, hash: u64, work: impl FnOnce(&Tags, &mut Slots<State>) -> T) -> T {
+        let (index, mut guard) = (self.index(hash), None);
+        // Only a state's own `Eq` can panic under the lock, and nothing is half written then.
+        let (tags, slots) = match part!(self, .buckets[index]) {
+            Handle::Alone(Bucket { tags, slots }) => {
+                (&*tags, slots.get_mut().unwrap_or_else(PoisonError::into_inner))
+            }
+            Handle::Shared(Bucket { tags, slots }) => {
+                (tags, &mut **guard.insert(slots.lock().unwrap_or_else(PoisonError::into_inner)))
+            }
+        };
+        work(tags, slots)
     }
 
     #[inline(always)]
-    pub fn get(&self, hash: u64, state: &State) -> Bounds {
-        let bucket = self.bucket(hash);
-        for way in bucket.matches(tag_of(hash)) {
-            if let Some((stored, bounds)) = &bucket.lock().entries[way]
-                && stored == state
-            {
-                return *bounds;
+    pub fn get(&mut self, hash: u64, state: &State) -> Bounds {
+        for way in self.buckets[self.index(hash)].tags.matches(Tags::of(hash)) {
+            let found = self.open(
+                hash,
+                #[inline(always)]
+                |_, slots| {
+                    slots.entries[way].as_ref().filter(|(stored, _)| stored == state).map(|it| it.1)
+                },
+            );
+            if let Some(bounds) = found {
+                return bounds;
             }
         }
         Bounds::UNKNOWN
@@ -105,42 +140,28 @@ impl<State: Eq> Whole<State> {
 
     /// Returns whether the entry took a free slot.
     #[inline(always)]
-    pub fn put(&self, hash: u64, state: State, bounds: Bounds, work: u8) -> bool {
-        let bucket = self.bucket(hash);
-        let slots = &mut *bucket.lock();
-        for way in bucket.matches(tag_of(hash)) {
-            if let Some((stored, known)) = &mut slots.entries[way]
-                && *stored == state
-            {
-                *known = known.and(bounds);
-                slots.work[way] = slots.work[way].max(work);
-                return false;
-            }
-        }
-        let free = bucket.matches(0).next();
-        let way = free.or_else(|| (0..WAYS).min_by_key(|&way| slots.work[way])).unwrap_or_default();
-        (slots.work[way], slots.hashes[way]) = (work, hash as u32);
-        slots.entries[way] = Some((state, bounds));
-        bucket.set_tag(way, tag_of(hash));
-        free.is_some()
-    }
-
-    /// Moves to a larger table. Each bucket only splits, so nothing is lost.
-    pub fn grow(&mut self, buckets: usize) {
-        for old in std::mem::replace(self, Self::new(buckets)).buckets {
-            let tags = old.tags.into_inner().to_le_bytes();
-            let Slots { work, hashes, entries } =
-                old.slots.into_inner().unwrap_or_else(PoisonError::into_inner);
-            for (way, entry) in entries.into_iter().enumerate() {
-                if let Some((state, bounds)) = entry {
-                    self.put(
-                        u64::from(tags[way]) << 56 | u64::from(hashes[way]),
-                        state,
-                        bounds,
-                        work[way],
-                    );
+    pub fn put(&mut self, hash: u64, state: State, bounds: Bounds, work: u8) -> bool {
+        self.open(
+            hash,
+            #[inline(always)]
+            |tags, slots| {
+                for way in tags.matches(Tags::of(hash)) {
+                    if let Some((stored, known)) = &mut slots.entries[way]
+                        && *stored == state
+                    {
+                        *known = known.and(bounds);
+                        slots.work[way] = slots.work[way].max(work);
+                        return false;
+                    }
                 }
-            }
-        }
+                let free = tags.matches(0).next();
+                let cheapest = || (0..WAYS).min_by_key(|&way| slots.work[way]);
+                let way = free.or_else(cheapest).unwrap_or_default();
+                (slots.work[way], slots.hashes[way]) = (work, hash as u32);
+                slots.entries[way] = Some((state, bounds));
+                tags.set(way, Tags::of(hash));
+                free.is_some()
+            },
+        )
     }
 }
