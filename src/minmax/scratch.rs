@@ -23,7 +23,9 @@ const TOLERATED_PERCENT: u64 = 50;
 const HOPELESS_PERCENT: u64 = 70;
 
 pub(super) struct Scratch<State> {
-    slots: Vec<Option<(State, Place, Bounds)>>,
+    /// A byte of each slot's hash. They fit the first cache, and a miss reads nothing else.
+    tags: Vec<u8>,
+    slots: Vec<Option<(State, Bounds)>>,
     /// Recent expansions at each depth.
     expansions: [u32; DEPTHS],
     first_depth: usize,
@@ -33,15 +35,15 @@ pub(super) struct Scratch<State> {
 }
 
 impl<State: Eq> Scratch<State> {
-    const SLOTS: usize =
-        (BYTES / size_of::<Option<(State, Place, Bounds)>>() / 2 + 1).next_power_of_two();
+    const SLOTS: usize = (BYTES / size_of::<Option<(State, Bounds)>>() / 2 + 1).next_power_of_two();
 
     pub fn full_size(heap_per_state: usize) -> usize {
-        Self::SLOTS * (size_of::<Option<(State, Place, Bounds)>>() + heap_per_state)
+        Self::SLOTS * (size_of::<Option<(State, Bounds)>>() + heap_per_state)
     }
 
     pub fn new() -> Self {
         Self {
+            tags: Vec::new(),
             slots: Vec::new(),
             expansions: [0; DEPTHS],
             first_depth: usize::MAX,
@@ -81,9 +83,10 @@ impl<State: Eq> Scratch<State> {
             (self.samples, self.repeats) = (0, 0);
         }
         if !is_wanted || self.light_work == 0 {
-            self.slots = Vec::new();
+            (self.tags, self.slots) = (Vec::new(), Vec::new());
             return;
         }
+        self.tags.resize(Self::SLOTS, 0);
         self.slots.resize_with(Self::SLOTS, || None);
         let mut at_or_below = 0u64;
         if self.expansions[DEPTHS - 1] == 0 {
@@ -99,23 +102,29 @@ impl<State: Eq> Scratch<State> {
         }
     }
 
+    /// A state's slot and tag.
     #[inline(always)]
-    fn index(&self, place: Place) -> usize {
-        hash_of(&place) as usize % Self::SLOTS
+    fn locate(place: Place) -> (usize, u8) {
+        let hash = hash_of(&place);
+        (hash as usize % Self::SLOTS, (hash >> 32) as u8)
     }
 
     #[inline(always)]
     pub fn get(&self, place: Place, state: &State) -> Bounds {
-        match &self.slots[self.index(place)] {
-            Some((stored, at, bounds)) if *at == place && stored == state => *bounds,
-            _ => Bounds::UNKNOWN,
+        let (index, tag) = Self::locate(place);
+        if self.tags[index] == tag
+            && let Some((stored, bounds)) = &self.slots[index]
+            && stored == state
+        {
+            return *bounds;
         }
+        Bounds::UNKNOWN
     }
 
     #[inline(always)]
     pub fn put(&mut self, place: Place, state: State, bounds: Bounds) {
-        let index = self.index(place);
-        self.slots[index] = Some((state, place, bounds));
+        let (index, tag) = Self::locate(place);
+        (self.tags[index], self.slots[index]) = (tag, Some((state, bounds)));
     }
 
     pub fn memory(&self, heap_per_state: usize) -> usize {
