@@ -8,6 +8,8 @@ mod budgets;
 mod checking;
 #[cfg(feature = "cluster")]
 mod cluster;
+#[cfg(feature = "games")]
+mod effort;
 #[cfg(all(feature = "games", feature = "store"))]
 mod examples;
 #[cfg(feature = "games")]

@@ -1,0 +1,111 @@
+//! Minmax does little work. These count positions, with a wide margin, and time nothing.
+
+use attractor::games::{ConnectFour, Dominoes, Kalah, Matchsticks};
+use attractor::{Budget, Game, Minmax, Outcome, Plain, Player, Solver, Value, solve};
+
+fn alone<G: Game>(game: &G) -> Minmax<'_, G> {
+    Minmax::with_budget(game, &Budget::new().threads(1))
+}
+
+#[track_caller]
+fn assert_takes_at_most<G: Game>(game: &G, start: &G::State, value: Value, positions: u64) {
+    let minmax = alone(game);
+    assert_eq!(minmax.value(start).unwrap(), value);
+    let expanded = minmax.expanded();
+    assert!((1..=positions).contains(&expanded), "{expanded}");
+    assert!((1..=expanded).contains(&minmax.positions()), "{}", minmax.positions());
+
+    assert_eq!(minmax.score(start).unwrap(), value.score());
+    assert_eq!(minmax.expanded(), expanded, "it forgot the answer");
+}
+
+#[test]
+fn tiny_and_narrow_games_are_expanded_once() {
+    for (matches, takes) in [(21, vec![1, 2, 3]), (5000, vec![3, 2, 1]), (90, (1..40).collect())] {
+        let game = Matchsticks::new(matches, takes).unwrap();
+        let (solution, minmax) = (solve(&game).unwrap(), alone(&game));
+        minmax.best_line(&game.start()).unwrap();
+        assert!(solution.iter().all(|(pile, value)| minmax.value(pile).unwrap() == value));
+        let unfinished = solution.positions() - 2;
+        assert_eq!([minmax.expanded(), minmax.positions()], [unfinished; 2]);
+    }
+}
+
+#[test]
+fn a_walk_leaves_the_search_half_of_a_limit() {
+    let game = ConnectFour::new(7, 6).unwrap();
+    let minmax = Minmax::with_budget(&game, &Budget::new().positions(20));
+    assert_eq!(minmax.value(&game.position("4455").unwrap()).unwrap(), Value::win(Player::One, 3));
+}
+
+#[test]
+fn a_game_without_hooks_is_pruned() {
+    let game = Dominoes::new(5, 5).unwrap();
+    assert_takes_at_most(&Plain(&game), &game.start(), Value::win(Player::Two, 12), 20_000);
+    let game = Kalah::new(3, 3).unwrap();
+    assert_takes_at_most(&Plain(&game), &game.start(), Value::new(2, 18), 4_000);
+}
+
+#[test]
+fn a_learnt_order_saves_most_of_the_work() {
+    // The order of the rules takes 3.7 million.
+    let game = Dominoes::new(5, 6).unwrap();
+    assert_takes_at_most(&Plain(&game), &game.start(), Value::win(Player::Two, 12), 100_000);
+}
+
+#[test]
+fn hooks_are_put_to_use() {
+    let game = ConnectFour::new(5, 4).unwrap();
+    assert_takes_at_most(&game, &game.start(), Value::DRAW, 8_000);
+    let game = Dominoes::new(6, 6).unwrap();
+    assert_takes_at_most(&game, &game.start(), Value::win(Player::One, 17), 40_000);
+    let game = ConnectFour::new(7, 6).unwrap();
+    assert_takes_at_most(&game, &game.position("4455").unwrap(), Value::win(Player::One, 3), 200);
+}
+
+#[test]
+fn threads_share_the_work() {
+    let game = Dominoes::new(5, 6).unwrap();
+    let plain = Plain(&game);
+    let minmax = Minmax::with_budget(&plain, &Budget::new().threads(3));
+    assert_eq!(minmax.value(&game.start()).unwrap(), Value::win(Player::Two, 12));
+    assert!(minmax.expanded() < 300_000, "{}", minmax.expanded());
+}
+
+/// Very many paths lead to each position, at many depths.
+struct Nim;
+
+impl Game for Nim {
+    type State = ([u8; 7], Player);
+    type Move = (usize, u8);
+
+    fn start(&self) -> Self::State {
+        ([1, 2, 3, 4, 5, 6, 7], Player::One)
+    }
+
+    fn player(&self, state: &Self::State) -> Player {
+        state.1
+    }
+
+    fn successors(
+        &self,
+        &(heaps, mover): &Self::State,
+    ) -> impl Iterator<Item = (Self::Move, Self::State)> {
+        let moves = (0..7).flat_map(move |heap| (0..heaps[heap]).map(move |left| (heap, left)));
+        moves.map(move |(heap, left)| {
+            let mut heaps = heaps;
+            heaps[heap] = left;
+            ((heap, left), (heaps, !mover))
+        })
+    }
+
+    fn outcome(&self, &(heaps, mover): &Self::State) -> Option<Outcome> {
+        (heaps == [0; 7]).then_some(Outcome::win(!mover))
+    }
+}
+
+#[test]
+fn transpositions_are_not_searched_again_and_again() {
+    // There are 80,000 positions, and a scratch table that stayed in use would expand 400,000.
+    assert_takes_at_most(&Nim, &Nim.start(), Value::win(Player::Two, 28), 130_000);
+}
