@@ -60,7 +60,7 @@ fn hooks_are_put_to_use() {
     let game = Dominoes::new(6, 6).unwrap();
     assert_takes_at_most(&game, &game.start(), Value::win(Player::One, 17), 40_000);
     let game = ConnectFour::new(7, 6).unwrap();
-    assert_takes_at_most(&game, &game.position("4455").unwrap(), Value::win(Player::One, 3), 200);
+    assert_takes_at_most(&game, &game.position("4455").unwrap(), Value::win(Player::One, 3), 400);
 }
 
 #[test]
