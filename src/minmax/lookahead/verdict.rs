@@ -10,7 +10,8 @@ pub enum Verdict {
     /// Proven: this is the value.
     Exact(Value),
     /// Proven: the winner can force this, and a deeper search could only find a larger score.
-    /// A game whose [`Game::bounds`] rule out larger scores gets [`Exact`](Self::Exact) instead.
+    /// A game whose [`bounds`](crate::Game::bounds) rule out larger scores gets
+    /// [`Exact`](Self::Exact) instead.
     AtLeast(Value),
     /// Not proven: the heuristic that minmax backs up, for player One. A drawn final counts as 0.
     Estimate(i32),
