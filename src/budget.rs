@@ -155,7 +155,8 @@ impl Budget {
             checked: Cell::new(started),
             reported: Cell::new(started),
             stride: Cell::new(16),
-            spent: (0, 0),
+            spent_positions: Cell::new(0),
+            spent_memory: 0,
             most_positions: self.positions.unwrap_or(u64::MAX),
         })
     }
@@ -226,8 +227,9 @@ pub(crate) struct Meter<'b> {
     checked: Cell<Instant>,
     reported: Cell<Instant>,
     stride: Cell<usize>,
-    /// The positions and memory of the job that this one is a part of.
-    spent: (u64, usize),
+    // What the rest of the job has taken, where this meter is for a part of it.
+    spent_positions: Cell<u64>,
+    spent_memory: usize,
     most_positions: u64,
 }
 
@@ -235,7 +237,8 @@ impl Meter<'_> {
     /// Reports progress when it is due, and fails if a limit is reached.
     pub fn check(&self, positions: u64, memory: usize) -> Result<()> {
         let (budget, now) = (self.budget, Instant::now());
-        let (positions, memory) = (positions + self.spent.0, memory.saturating_add(self.spent.1));
+        let positions = positions + self.spent_positions.get();
+        let memory = memory.saturating_add(self.spent_memory);
         let progress = Progress { positions, memory, elapsed: now - self.started };
         self.adapt_stride(now - self.checked.replace(now));
         if let Some(report) = &budget.reporter
@@ -275,7 +278,7 @@ impl Meter<'_> {
 
     /// The positions that the budget still allows.
     pub fn positions_left(&self, positions: u64) -> u64 {
-        self.most_positions.saturating_sub(self.spent.0 + positions)
+        self.most_positions.saturating_sub(self.spent_positions.get() + positions)
     }
 
     fn adapt_stride(&self, since_last_check: Duration) {
@@ -287,9 +290,20 @@ impl Meter<'_> {
         });
     }
 
+    /// Counts the positions of a part of the job that has ended.
+    pub fn spend(&self, positions: u64) {
+        self.spent_positions.update(|spent| spent + positions);
+    }
+
     /// A meter for a side job of at most `allowance` positions, on top of what this one has spent.
     pub fn side_job(&self, positions: u64, memory: usize, allowance: u64) -> Self {
         let most_positions = self.most_positions.min(positions.saturating_add(allowance));
-        Self { spent: (positions, memory), most_positions, stride: Cell::new(16), ..self.clone() }
+        Self {
+            spent_positions: Cell::new(positions),
+            spent_memory: memory,
+            most_positions,
+            stride: Cell::new(16),
+            ..self.clone()
+        }
     }
 }

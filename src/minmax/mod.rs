@@ -1,5 +1,6 @@
 //! Memoized alpha-beta: one position, with as little work as possible.
 
+mod alarm;
 mod engine;
 mod handle;
 mod history;

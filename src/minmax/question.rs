@@ -10,6 +10,8 @@ use crate::value::{Player, Value};
 
 /// The positions that the first round may expand, on quick wins and on the question itself.
 const FIRST_EFFORT: (u64, u64) = (512, 2048);
+/// For each position of a search, a walk may expand this many: it is the likelier to end first.
+const WALK_SHARE: u64 = 128;
 /// The longest win that counts as quick. Searches this short never reach the loop alarm.
 const QUICK_PLIES: u32 = 60;
 
@@ -28,7 +30,8 @@ impl Question {
     ///
     /// A quick win is found soonest by looking for it, and a slow one by deciding the score first.
     /// Which it will be is not known, so the two take turns, and the quick tests get an ever
-    /// smaller share. A search that runs out of effort resumes from what it left in the table.
+    /// smaller share. In a long game a walk takes turns too. A search that runs out of effort resumes
+    /// from what it left in the table.
     pub fn answer<G: Game>(
         self,
         engine: &mut Engine<G>,
@@ -39,7 +42,7 @@ impl Question {
         if self.is_answered_by(known) {
             return Ok(known);
         }
-        let meter = engine.start_question(budget)?;
+        let meter = engine.start_question(root, budget)?;
         if let Some(value) = engine.walk_if_new(root, &meter)? {
             return Ok(Bounds::exactly(value));
         }
@@ -53,13 +56,20 @@ impl Question {
             {
                 known = known.and(found);
             }
-            let mut effort = if quickest_win(known).is_some() { slow_effort } else { u64::MAX };
+            let takes_turns = quickest_win(known).is_some() || engine.is_walking();
+            let mut effort = if takes_turns { slow_effort } else { u64::MAX };
             while !self.is_answered_by(known)
                 && let window = self.next_window(known, engine.is_long(), &mut gallops)
                 && let Some(found) =
                     engine.search(root, window, self.goal(), &mut effort, &meter)?
             {
                 known = known.and(found);
+            }
+            let allowance = slow_effort.saturating_mul(WALK_SHARE);
+            if !self.is_answered_by(known)
+                && let Some(value) = engine.walk_if_long(root, allowance, &meter)?
+            {
+                known = Bounds::exactly(value);
             }
             (quick_effort, slow_effort) =
                 (quick_effort.saturating_mul(2), slow_effort.saturating_mul(4));

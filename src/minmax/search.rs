@@ -2,6 +2,7 @@
 
 use std::hint::select_unpredictable;
 
+use super::alarm::Alarm;
 use super::handle::{Handle, part};
 use super::history::{History, Mark, Tag};
 use super::scratch::Scratch;
@@ -23,6 +24,8 @@ use crate::value::{POINT, Player, Value};
 const SCANNED: usize = 32;
 /// How many more children are listed before one is looked up in main memory.
 const PROBE_LAG: usize = 7;
+/// A search pauses when this many more children wait, so that the budget sees them.
+const CHECK_EVERY_CHILDREN: usize = 4096;
 /// The rank of a child that another thread was working on.
 const DEFERRED: i64 = i64::MIN;
 
@@ -133,8 +136,7 @@ pub(super) struct Search<State> {
     pub scratch: Scratch<State>,
     pub history: History,
     goal: Goal,
-    /// The search pauses at this depth, so that its path can be checked for a loop.
-    pub alarm: usize,
+    pub alarm: Alarm,
     pub expanded: u64,
     pub usage: Usage,
 }
@@ -148,7 +150,7 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
             scratch: Scratch::new(),
             history,
             goal: Goal::Value,
-            alarm: 0,
+            alarm: Alarm::below(0),
             expanded: 0,
             usage,
         }
@@ -165,7 +167,7 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
     pub fn begin(&mut self, root: &State, place: Place, window: Window, goal: Goal) {
         let node = || Node { state: root.clone(), place, rank: 0, tag: Tag::NONE };
         let tally = Tally::new(window, Player::One);
-        self.goal = goal;
+        (self.goal, self.alarm) = (goal, Alarm::below(0));
         while self.leave().is_some() {}
         self.waiting.push(node());
         // No count equals this start, so the root is looked up like a later child.
@@ -186,14 +188,18 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         quota: u64,
     ) -> Result<Option<Bounds>> {
         self.history.wake_after(self.expanded);
-        let pause_at = self.expanded + quota;
+        let (pause_at, most_waiting) =
+            (self.expanded + quota, self.waiting.len() + CHECK_EVERY_CHILDREN);
         with_best_instructions(
             #[inline(always)]
             || loop {
                 let depth = self.depth();
                 let frame = &self.path[depth];
                 if !frame.tally.is_cut_off() && self.waiting.len() > frame.children {
-                    if self.expanded >= pause_at || depth >= self.alarm {
+                    if self.expanded >= pause_at
+                        || depth >= self.alarm.depth
+                        || self.waiting.len() > most_waiting
+                    {
                         return Ok(None);
                     }
                     self.visit_best_child(shared)?;
@@ -393,9 +399,9 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         self.path.len() - 1
     }
 
-    /// The states on the path from the root down, skipping the first `from`.
-    pub fn path(&self, from: usize) -> impl DoubleEndedIterator<Item = &State> {
-        self.path[from + 1..].iter().map(|frame| &frame.node.state)
+    /// The states on the path from the root down.
+    pub fn path(&self) -> impl DoubleEndedIterator<Item = &State> {
+        self.path.iter().skip(1).map(|frame| &frame.node.state)
     }
 
     pub fn latest_state(&self) -> Option<&State> {

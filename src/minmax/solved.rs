@@ -1,4 +1,4 @@
-//! The exact values of what a search has handed over.
+//! The exact values that the attractor and walks have found for a search.
 
 use std::hash::Hash;
 
@@ -6,7 +6,7 @@ use crate::arena::States;
 use crate::memory;
 use crate::value::Value;
 
-/// Positions whose successors are all here too. Never evicted.
+/// Positions whose successors are final or here too. They are forgotten all at once, or not at all.
 pub(super) struct Solved<State>(Option<(States<State>, Vec<Value>)>);
 
 impl<State: Eq + Hash> Solved<State> {
@@ -25,19 +25,29 @@ impl<State: Eq + Hash> Solved<State> {
     }
 
     pub fn memory(&self) -> usize {
-        let states = self.0.as_ref().map_or(0, |(states, _)| states.memory_with(0));
-        states + self.len() * size_of::<Value>()
+        self.0.as_ref().map_or(0, |(states, _)| memory_of(states))
     }
 
-    pub fn extend(&mut self, new_states: States<State>, new_values: Vec<Value>) {
-        let Some((states, values)) = &mut self.0 else {
-            self.0 = Some((new_states, new_values));
-            return;
-        };
-        for (state, value) in new_states.into_vec().into_iter().zip(new_values) {
+    /// What it takes to [`add`](Self::add) these, which copies the smaller set into the larger.
+    pub fn memory_to_add(&self, states: &States<State>) -> usize {
+        memory_of(states) + memory_of(states).min(self.memory())
+    }
+
+    pub fn add(&mut self, states: States<State>, values: Vec<Value>) {
+        let mut added = (states, values);
+        let Some(kept) = &mut self.0 else { return self.0 = Some(added) };
+        if added.1.len() > kept.1.len() {
+            std::mem::swap(kept, &mut added);
+        }
+        let (states, values) = kept;
+        for (state, value) in added.0.into_vec().into_iter().zip(added.1) {
             if states.add(state) as usize == values.len() {
                 memory::push(values, value);
             }
         }
     }
+}
+
+fn memory_of<State: Eq + Hash>(states: &States<State>) -> usize {
+    states.memory_with(0) + states.len() * size_of::<Value>()
 }

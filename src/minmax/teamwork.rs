@@ -67,7 +67,7 @@ pub(super) fn run_shift<G: Game>(
             search.synchronise(shared);
             result = search.run(shared, stride.min(SYNCHRONISE_EVERY));
             if !matches!(result, Ok(None))
-                || search.depth() >= search.alarm
+                || search.depth() >= search.alarm.depth
                 || Instant::now() >= end
             {
                 is_over.store(true, Relaxed);

@@ -7,7 +7,7 @@ use std::hash::Hash;
 
 use super::solved::Solved;
 use crate::arena::States;
-use crate::budget::CHECK_EVERY_BYTES;
+use crate::budget::{CHECK_EVERY_BYTES, Meter};
 use crate::error::Result;
 use crate::game::Game;
 use crate::memory;
@@ -27,9 +27,14 @@ pub(super) enum Halt {
     Solved,
     /// It can go on.
     Paused,
-    TooWide,
-    /// It has met a loop, or would take too much of the budget.
-    Failed,
+    /// The game has a loop, or is too wide or too large.
+    Unsuited,
+}
+
+/// How far a walk may go.
+pub(super) struct Leash {
+    pub positions_per_ply: usize,
+    pub bytes: usize,
 }
 
 /// A position on the path.
@@ -68,8 +73,34 @@ impl<State: Clone + Eq + Hash> Walk<State> {
         Self { states, values, waiting, path, deepest: 0, expanded: 0 }
     }
 
+    pub fn root(&self) -> &State {
+        &self.states.as_slice()[0]
+    }
+
+    /// Expands up to `allowance` more positions.
+    pub fn run<G: Game<State = State>>(
+        &mut self,
+        game: &G,
+        solved: &Solved<State>,
+        leash: &Leash,
+        allowance: u64,
+        meter: &Meter,
+    ) -> Result<Halt> {
+        let (began, mut spent) = (self.expanded, 0);
+        loop {
+            let quota = (meter.stride(spent) as u64).min(allowance - spent);
+            let halt = self.advance(game, solved, leash.positions_per_ply, quota)?;
+            spent = self.expanded - began;
+            let memory = solved.memory_to_add(&self.states) + self.stack_memory();
+            meter.check(spent, memory)?;
+            if halt != Halt::Paused || spent == allowance || memory >= leash.bytes {
+                return Ok(halt);
+            }
+        }
+    }
+
     /// Expands up to `quota` positions, as long as there are at most `width` for each ply.
-    pub fn advance<G: Game<State = State>>(
+    fn advance<G: Game<State = State>>(
         &mut self,
         game: &G,
         solved: &Solved<State>,
@@ -80,11 +111,11 @@ impl<State: Clone + Eq + Hash> Walk<State> {
         for _ in 0..quota {
             let Some(number) = self.next_without_value() else { return Ok(Halt::Solved) };
             if self.values[number as usize] == ON_PATH {
-                return Ok(Halt::Failed);
+                return Ok(Halt::Unsuited);
             }
             self.expand(game, solved, number)?;
             if self.states.len() > TINY.max(width * self.deepest) {
-                return Ok(Halt::TooWide);
+                return Ok(Halt::Unsuited);
             } else if self.states.bytes() > most_bytes
                 || self.waiting.len() > Value::MAX_PLIES as usize
             {
@@ -93,7 +124,7 @@ impl<State: Clone + Eq + Hash> Walk<State> {
         }
         // Below this, no distance is too long, and no number or index overflows.
         let is_in_range = self.states.len() + self.waiting.len() < Value::MAX_PLIES as usize / 2;
-        Ok(if is_in_range { Halt::Paused } else { Halt::Failed })
+        Ok(if is_in_range { Halt::Paused } else { Halt::Unsuited })
     }
 
     /// Backs values up the path until a child is left that has none.
@@ -150,14 +181,15 @@ impl<State: Clone + Eq + Hash> Walk<State> {
     }
 
     pub fn memory(&self) -> usize {
-        self.states.memory_with(0)
-            + size_of_val(self.values.as_slice())
-            + self.waiting.capacity() * size_of::<u32>()
-            + self.path.capacity() * size_of::<Frame>()
+        self.states.memory_with(0) + size_of_val(self.values.as_slice()) + self.stack_memory()
+    }
+
+    fn stack_memory(&self) -> usize {
+        self.waiting.capacity() * size_of::<u32>() + self.path.capacity() * size_of::<Frame>()
     }
 
     /// Hands in its values, once it has solved the root.
     pub fn finish(self, solved: &mut Solved<State>) {
-        solved.extend(self.states, self.values);
+        solved.add(self.states, self.values);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use attractor::{Error, Game, Lookahead, Player, Value, Verdict, Viewpoint};
+use attractor::{Budget, Error, Game, Limit, Lookahead, Player, Value, Verdict, Viewpoint};
 use proptest::prelude::*;
 
 use crate::support::{Node, Spot, TestArena, arenas, cases, plain_minmax};
@@ -89,4 +89,22 @@ fn great_depths_work_on_long_games_and_on_loops() {
     let verdicts =
         [64, 79, 80, 300].map(|depth| lookahead.to_depth(&arena.start(), depth).unwrap().verdict);
     assert_eq!(verdicts, [Verdict::Estimate(4), Verdict::Estimate(4), win, win]);
+}
+
+#[test]
+fn the_searches_of_one_call_share_its_limit() {
+    // Each search expands one position a ply, but the shallower ones come first.
+    let arena = TestArena::parse("r One b; b Two r");
+    let lookahead = |positions| {
+        let judge: fn(&Spot) -> i32 = |_| 0;
+        Lookahead::new(&arena, Viewpoint::Mover, judge)
+            .with_budget(&Budget::new().positions(positions))
+    };
+    let result = lookahead(100).to_depth(&arena.start(), 20);
+    assert!(matches!(result, Err(Error::Stopped { limit: Limit::Positions, .. })));
+    assert_eq!(
+        lookahead(100).move_verdicts(&arena.start(), 20).unwrap(),
+        [(0, Verdict::Estimate(0))]
+    );
+    assert_eq!(lookahead(300).to_depth(&arena.start(), 20).unwrap().depth, 20);
 }

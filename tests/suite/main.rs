@@ -14,6 +14,7 @@ mod effort;
 mod examples;
 #[cfg(feature = "games")]
 mod games;
+mod handovers;
 #[cfg(feature = "games")]
 mod known_results;
 #[cfg(feature = "games")]

@@ -1,7 +1,8 @@
 //! Running a search within its budget: between bursts, the table is resized, threads join in, and
 //! what a search cannot do well is handed over.
 
-mod handover;
+mod loops;
+mod walks;
 
 use super::handle::Handle;
 use super::scratch::Scratch;
@@ -17,8 +18,6 @@ use crate::game::Game;
 use crate::knowledge::{Bounds, Goal};
 use crate::memory::heap_of;
 
-/// A path is first checked for a loop at this length, and then each time that it quadruples.
-const FIRST_ALARM: usize = 64;
 /// A search that learns its move order starts over after this many positions, and then each time
 /// that they quadruple: it chose its first moves when it knew least.
 const FIRST_RESTART: u64 = 1 << 12;
@@ -31,8 +30,6 @@ pub(super) struct Engine<'g, G: Game> {
     shared: Shared<'g, G>,
     /// One for each thread that has ever been needed.
     searches: Vec<Search<G::State>>,
-    /// For each search, the depth above which its path has no loop left to find.
-    floors: Vec<usize>,
     /// Positions that the attractor and the walks have expanded.
     handed_over: u64,
     expanded_before_question: u64,
@@ -42,6 +39,9 @@ pub(super) struct Engine<'g, G: Game> {
     is_long: bool,
     may_be_narrow: bool,
     may_restart: bool,
+    // These two start afresh with each question.
+    has_room_to_walk: bool,
+    may_forget_solved: bool,
 }
 
 impl<'g, G: Game> Engine<'g, G> {
@@ -54,7 +54,6 @@ impl<'g, G: Game> Engine<'g, G> {
                 claims: Claims::default(),
             },
             searches: Vec::new(),
-            floors: Vec::new(),
             handed_over: 0,
             expanded_before_question: 0,
             heap_per_state: 0,
@@ -63,6 +62,8 @@ impl<'g, G: Game> Engine<'g, G> {
             is_long: false,
             may_be_narrow: true,
             may_restart: true,
+            has_room_to_walk: true,
+            may_forget_solved: false,
         }
     }
 
@@ -89,15 +90,20 @@ impl<'g, G: Game> Engine<'g, G> {
         if table.is_open() { table.get(table.locate(state), state).and(evident) } else { evident }
     }
 
-    pub fn start_question<'b>(&mut self, budget: &'b Budget) -> Result<Meter<'b>> {
+    pub fn start_question<'b>(&mut self, root: &G::State, budget: &'b Budget) -> Result<Meter<'b>> {
         self.expanded_before_question = self.expanded();
         self.searches.iter_mut().for_each(Search::unwind);
-        self.paused_walk = None;
+        self.paused_walk.take_if(|walk| walk.root() != root);
+        // What earlier questions have solved must not squeeze out the table.
+        if !budget.has_room_for(2 * self.shared.solved.memory()) {
+            self.shared.solved = Solved::new();
+        }
+        (self.has_room_to_walk, self.may_forget_solved) = (true, self.shared.solved.len() > 0);
         budget.start()
     }
 
     /// Bounds on `root` that settle `window`. Gives up, with `None`, when it has used up `effort`
-    /// or has found out that the game is long, which calls for another window.
+    /// or has found out that the game is long, which calls for a walk or another window.
     pub fn search(
         &mut self,
         root: &G::State,
@@ -126,11 +132,9 @@ impl<'g, G: Game> Engine<'g, G> {
             }
             for thread in 0..threads {
                 let allowance = effort.saturating_sub(self.expanded() - began);
-                self.answer_alarm(thread, root, allowance, meter)?;
+                self.answer_alarm(thread, allowance, meter)?;
             }
-            if self.expanded() - began >= *effort
-                || (self.is_long != was_long && goal == Goal::Value)
-            {
+            if self.expanded() - began >= *effort || self.is_long != was_long {
                 break None;
             }
         };
@@ -172,17 +176,15 @@ impl<'g, G: Game> Engine<'g, G> {
     fn begin(&mut self, thread: usize, root: &G::State, window: Window, goal: Goal) {
         if thread == self.searches.len() {
             self.searches.push(Search::new());
-            self.floors.push(0);
         }
         if thread == 0 {
             self.shared.claims.close();
         }
         let place = self.shared.table.locate(root);
         self.searches[thread].begin(root, place, window, goal);
-        (self.floors[thread], self.searches[thread].alarm) = (0, FIRST_ALARM);
     }
 
-    /// What cannot be evicted.
+    /// What the table must leave room for.
     fn fixed_memory(&self) -> usize {
         let stacks = self.searches.iter().map(|search| search.memory(self.heap_per_state));
         let walk = self.paused_walk.as_ref().map_or(0, Walk::memory);
@@ -209,6 +211,20 @@ impl<'g, G: Game> Engine<'g, G> {
         self.shared
             .table
             .resize(self.heap_per_state, |table| meter.budget.has_room_for(fixed + table));
+        if !meter.budget.has_room_for(self.memory()) {
+            self.make_room();
+        }
         meter.check(self.expanded_for_question(), self.memory())
+    }
+
+    /// Gives up all that the question can do without. False if that frees nothing.
+    fn make_room(&mut self) -> bool {
+        let held = self.memory();
+        self.shared.table.clear();
+        (self.paused_walk, self.has_room_to_walk) = (None, false);
+        if std::mem::take(&mut self.may_forget_solved) {
+            self.shared.solved = Solved::new();
+        }
+        self.memory() < held
     }
 }

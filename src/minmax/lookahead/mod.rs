@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 pub use horizon::Viewpoint;
 pub use verdict::{Choice, Verdict};
 
-use crate::budget::{Budget, Limit};
+use crate::budget::{Budget, Limit, Meter};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::moves::moves;
@@ -60,7 +60,7 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuri
         Self { game, viewpoint, heuristic, budget: Budget::new() }
     }
 
-    /// Keeps each search within `budget`.
+    /// Keeps each call within `budget`.
     #[must_use]
     pub fn with_budget(self, budget: &Budget) -> Self {
         Self { budget: budget.clone(), ..self }
@@ -75,12 +75,11 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuri
     pub fn to_depth(&self, state: &G::State, depth: u32) -> Result<Choice<G::Move>> {
         let horizon = self.horizon(depth)?;
         // Shallower searches cost little, and say where to look.
-        let (budget, mut hint) =
-            (self.budget.clone().ending_within(Instant::now(), Duration::MAX), None);
+        let (meter, mut hint) = (self.budget.start()?, None);
         for shallower in (2 + depth % 2..depth.min(MAX_HINT_DEPTH)).step_by(2) {
-            hint = Some(self.best(&self.horizon(shallower)?, state, hint.as_ref(), &budget)?);
+            hint = Some(self.best(&self.horizon(shallower)?, state, hint.as_ref(), &meter)?);
         }
-        self.choice(&horizon, state, &self.best(&horizon, state, hint.as_ref(), &budget)?, &budget)
+        self.choice(&horizon, state, &self.best(&horizon, state, hint.as_ref(), &meter)?, &meter)
     }
 
     /// Searches ever deeper until `time` is up or the value is exact, and returns the deepest
@@ -91,15 +90,16 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuri
     /// As [`to_depth`](Self::to_depth), except that running out of time is no error.
     pub fn for_time(&self, state: &G::State, time: Duration) -> Result<Choice<G::Move>> {
         let started = Instant::now();
-        let choose = |depth, hint: Option<&Best<G::Move>>, budget: &Budget| {
+        let choose = |depth, hint: Option<&Best<G::Move>>, meter: &Meter| {
             let horizon = self.horizon(depth)?;
-            let best = self.best(&horizon, state, hint, budget)?;
-            Ok((self.choice(&horizon, state, &best, budget)?, best))
+            let best = self.best(&horizon, state, hint, meter)?;
+            Ok((self.choice(&horizon, state, &best, meter)?, best))
         };
-        let (mut choice, mut hint) = choose(1, None, &self.budget.clone().untimed())?;
+        let (mut choice, mut hint) = choose(1, None, &self.budget.clone().untimed().start()?)?;
         let budget = self.budget.clone().ending_within(started, time);
+        let meter = budget.start()?;
         while !matches!(choice.verdict, Verdict::Exact(_)) && choice.depth < Value::MAX_PLIES {
-            match choose(choice.depth + 1, Some(&hint), &budget) {
+            match choose(choice.depth + 1, Some(&hint), &meter) {
                 Err(Error::Stopped { limit: Limit::Time, .. }) => break,
                 deeper => (choice, hint) = deeper?,
             }
@@ -113,14 +113,19 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuri
     ///
     /// As [`to_depth`](Self::to_depth), except that a final state simply has no moves.
     pub fn move_verdicts(&self, state: &G::State, depth: u32) -> Result<Vec<(G::Move, Verdict)>> {
-        let horizon = self.horizon(depth)?;
-        let mut probe = Probe::new(&horizon, &self.budget)?;
-        let judge = |(action, next)| {
+        let (horizon, meter) = (self.horizon(depth)?, self.budget.start()?);
+        let (mut probe, mut readings) = (Probe::new(&horizon, &meter), Vec::new());
+        for (action, next) in moves(self.game, state)? {
             let position = (next, depth - 1);
             let reading = Reading::of(probe.value(&position, Value::DRAW)?.before_move());
-            Ok((action, self.verdict(&horizon, reading, &position, &self.budget)?))
+            readings.push((action, reading, position));
+        }
+        // The proofs need its memory.
+        drop(probe);
+        let judge = |(action, reading, position)| {
+            Ok((action, self.verdict(&horizon, reading, &position, &meter)?))
         };
-        moves(self.game, state)?.into_iter().map(judge).collect()
+        readings.into_iter().map(judge).collect()
     }
 
     fn horizon(&self, depth: u32) -> Result<Horizon<'_, G, Heuristic>> {
@@ -139,9 +144,9 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuri
         horizon: &Horizon<G, Heuristic>,
         state: &G::State,
         hint: Option<&Best<G::Move>>,
-        budget: &Budget,
+        meter: &Meter,
     ) -> Result<Best<G::Move>> {
-        let (mut probe, mover) = (Probe::new(horizon, budget)?, self.game.player(state));
+        let (mut probe, mover) = (Probe::new(horizon, meter), self.game.player(state));
         let mut options: Vec<_> = moves(self.game, state)?.into_iter().enumerate().collect();
         options.sort_by_cached_key(|(index, (_, next))| {
             let looks = horizon.bounds_at(&(next.clone(), 0)).lower.seen_by(mover);
@@ -169,10 +174,10 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuri
         horizon: &Horizon<G, Heuristic>,
         state: &G::State,
         best: &Best<G::Move>,
-        budget: &Budget,
+        meter: &Meter,
     ) -> Result<Choice<G::Move>> {
         let (reading, depth) = (Reading::of(best.value.before_move()), horizon.depth);
-        let verdict = self.verdict(horizon, reading, &(state.clone(), depth), budget)?;
+        let verdict = self.verdict(horizon, reading, &(state.clone(), depth), meter)?;
         Ok(Choice { best_move: best.action.clone(), verdict, depth })
     }
 
@@ -182,13 +187,13 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuri
         horizon: &Horizon<G, Heuristic>,
         reading: Reading,
         position: &(G::State, u32),
-        budget: &Budget,
+        meter: &Meter,
     ) -> Result<Verdict> {
         // Whether `player` can force `value` even if all that lies past the horizon is a disaster.
         let holds = |player: Player, value: Value| {
             let value = if position.1 < horizon.depth { value.after_move() } else { value };
             let gloomy = horizon.disastrous_for(player);
-            Probe::new(&gloomy, budget)?.is_at_least(position, player, lifted(value))
+            Probe::new(&gloomy, meter).is_at_least(position, player, lifted(value))
         };
         Ok(match reading {
             Reading::Result(value) => {

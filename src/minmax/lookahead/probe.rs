@@ -1,7 +1,7 @@
 //! Questions to the search core about a horizon.
 
 use super::horizon::Horizon;
-use crate::budget::{Budget, Meter};
+use crate::budget::Meter;
 use crate::error::Result;
 use crate::game::Game;
 use crate::knowledge::{Bounds, Goal};
@@ -13,12 +13,12 @@ use crate::value::{Player, Value};
 pub(super) struct Probe<'h, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> {
     horizon: &'h Horizon<'h, G, Heuristic>,
     engine: Engine<'h, Horizon<'h, G, Heuristic>>,
-    meter: Meter<'h>,
+    meter: &'h Meter<'h>,
 }
 
 impl<'h, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Probe<'h, G, Heuristic> {
-    pub fn new(horizon: &'h Horizon<'h, G, Heuristic>, budget: &'h Budget) -> Result<Self> {
-        Ok(Self { horizon, engine: Engine::searching_only(horizon), meter: budget.start()? })
+    pub fn new(horizon: &'h Horizon<'h, G, Heuristic>, meter: &'h Meter<'h>) -> Self {
+        Self { horizon, engine: Engine::searching_only(horizon), meter }
     }
 
     fn narrow(
@@ -30,7 +30,7 @@ impl<'h, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Probe<'h, G, Heuristic
         while !window.is_settled_by(*known) {
             let mut effort = u64::MAX;
             let found =
-                self.engine.search(position, window, Goal::Value, &mut effort, &self.meter)?;
+                self.engine.search(position, window, Goal::Value, &mut effort, self.meter)?;
             *known = known.and(found.unwrap_or(Bounds::UNKNOWN));
         }
         Ok(())
@@ -54,5 +54,12 @@ impl<'h, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Probe<'h, G, Heuristic
             self.narrow(position, &mut known, Window::at_least(Player::One, threshold))?;
         }
         Ok(known.lower)
+    }
+}
+
+/// The probes of one call share its limit on positions.
+impl<G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Drop for Probe<'_, G, Heuristic> {
+    fn drop(&mut self) {
+        self.meter.spend(self.engine.expanded());
     }
 }

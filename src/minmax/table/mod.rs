@@ -54,8 +54,12 @@ impl<'g, G: Game> Table<'g, G> {
 
     pub fn open(&mut self) {
         if !self.is_open() {
-            (self.packed, self.whole) = (Packed::new(1), Whole::new(1));
+            self.clear();
         }
+    }
+
+    pub fn clear(&mut self) {
+        (self.packed, self.whole, self.usage) = (Packed::new(1), Whole::new(1), Usage::default());
     }
 
     #[inline(always)]
@@ -117,7 +121,7 @@ impl<'g, G: Game> Table<'g, G> {
     }
 
     /// Empties the larger part and halves it. False if there is nothing left to give.
-    pub fn give_way(&mut self) -> bool {
+    fn give_way(&mut self) -> bool {
         let (packed, whole) = (self.packed.buckets(), self.whole.buckets());
         if whole > 1 && Whole::<G::State>::memory(whole, 0) * 2 > Packed::memory(packed) {
             self.whole = Whole::new(1);

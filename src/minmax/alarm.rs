@@ -1,0 +1,44 @@
+//! Noticing that a search runs in circles, at no cost to one that stays shallow.
+
+use std::hash::Hash;
+
+use foldhash::HashSet;
+
+use crate::value::Value;
+
+/// A path is first checked at this length, and then each time that it quadruples.
+const FIRST_CHECK: usize = 64;
+/// Roughly the most states that a check remembers.
+const SAMPLE: usize = 4096;
+
+pub(super) struct Alarm {
+    /// Above this depth the path has no loop left to find.
+    floor: usize,
+    /// The search pauses at this depth.
+    pub depth: usize,
+}
+
+impl Alarm {
+    pub fn below(floor: usize) -> Self {
+        Self { floor, depth: floor + FIRST_CHECK }
+    }
+
+    pub fn postpone(&mut self) {
+        self.depth = (self.floor + (self.depth - self.floor) * 4).min(Value::MAX_PLIES as usize);
+    }
+
+    /// A state that comes twice. Only a sample is remembered, so a loop may have to go round a
+    /// little longer before it shows.
+    pub fn find_loop<'s, State: Eq + Hash>(
+        &self,
+        path: impl Iterator<Item = &'s State>,
+    ) -> Option<&'s State> {
+        let every = ((self.depth - self.floor) / SAMPLE).next_power_of_two();
+        let mut sample = HashSet::default();
+        let mut is_repeated = |depth: usize, state| {
+            if depth & (every - 1) == 0 { !sample.insert(state) } else { sample.contains(state) }
+        };
+        let mut unchecked = path.skip(self.floor).enumerate();
+        unchecked.find(|&(depth, state)| is_repeated(depth, state)).map(|(_, state)| state)
+    }
+}

@@ -1,0 +1,130 @@
+//! What minmax hands to a walk or to the attractor stays within its budget, and is not wasted.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use attractor::{Budget, Error, Game, Limit, Minmax, Outcome, Player, Solver, Value};
+
+/// A corridor, and the plies that are left in it.
+type Place = (u32, u32);
+
+/// One moves down a corridor and wins at its end. Steps may change the corridor.
+struct Corridors<'a> {
+    steps: Steps<'a>,
+    asked: AtomicU64,
+}
+
+type Steps<'a> = &'a (dyn Fn(Place) -> Vec<Place> + Sync);
+
+fn corridors(steps: Steps<'_>) -> Corridors<'_> {
+    Corridors { steps, asked: 0.into() }
+}
+
+fn straight((corridor, left): Place) -> Vec<Place> {
+    vec![(corridor, left - 1)]
+}
+
+impl Game for Corridors<'_> {
+    type State = Place;
+    type Move = usize;
+
+    fn start(&self) -> Place {
+        (0, 0)
+    }
+
+    fn player(&self, _: &Place) -> Player {
+        Player::One
+    }
+
+    fn successors(&self, &place: &Place) -> impl Iterator<Item = (usize, Place)> {
+        self.asked.fetch_add(1, Relaxed);
+        (self.steps)(place).into_iter().enumerate()
+    }
+
+    fn outcome(&self, &(_, left): &Place) -> Option<Outcome> {
+        (left == 0).then_some(Outcome::win(Player::One))
+    }
+}
+
+fn alone(memory: usize) -> Budget {
+    Budget::new().threads(1).memory(memory)
+}
+
+#[test]
+fn old_answers_make_room_for_new_ones() {
+    // The second game can go back to its start.
+    let looping = |(corridor, left)| match left {
+        4990 => vec![(corridor, 5000), (corridor, left - 1)],
+        _ => straight((corridor, left)),
+    };
+    for steps in [&straight as Steps, &looping] {
+        let game = corridors(steps);
+        let minmax = Minmax::with_budget(&game, &alone(3 << 20));
+        for corridor in 0..60 {
+            assert_eq!(minmax.value(&(corridor, 5000)).unwrap(), Value::win(Player::One, 5000));
+        }
+        assert!(minmax.positions() < 100_000, "{}", minmax.positions());
+    }
+}
+
+#[test]
+fn a_large_loop_gets_all_the_memory_and_is_tried_twice_at_most() {
+    // Corridors 1 and up lead back to themselves at once.
+    let steps = |(corridor, left)| match corridor {
+        0 => straight((corridor, left)),
+        _ => vec![(corridor, left), (corridor, left - 1)],
+    };
+    let game = corridors(&steps);
+    let fits = |minmax: &Minmax<_>, left| minmax.value(&(1, left)).is_ok();
+    let fresh = || Minmax::with_budget(&game, &alone(4 << 20));
+    let most = (1..).map(|n| n * 10_000).take_while(|&left| fits(&fresh(), left)).last().unwrap();
+
+    let used = fresh();
+    used.value(&(0, 30_000)).unwrap();
+    assert!(fits(&used, most));
+
+    let (asked, expanded) = (game.asked.load(Relaxed), used.expanded());
+    assert!(matches!(used.value(&(2, u32::MAX)), Err(Error::Stopped { limit: Limit::Memory, .. })));
+    let (asked, expanded) = (game.asked.load(Relaxed) - asked, used.expanded() - expanded);
+    assert!(asked <= expanded && expanded < 6 * u64::from(most), "{asked}, {expanded}");
+}
+
+#[test]
+fn a_cancelled_walk_resumes() {
+    let (flag, calls) = (Arc::new(AtomicBool::new(false)), AtomicU64::new(0));
+    let steps = |(corridor, left): Place| {
+        flag.fetch_or(calls.fetch_add(1, Relaxed) % 20_000 == 19_999, Relaxed);
+        (0..2).map(|turn| ((corridor + turn) % 100, left - 1)).collect()
+    };
+    let game = corridors(&steps);
+    let minmax = Minmax::with_budget(&game, &alone(1 << 30).cancel_on(Arc::clone(&flag)));
+    let value = (0..20).find_map(|_| {
+        flag.store(false, Relaxed);
+        minmax.value(&(0, 1000)).ok()
+    });
+    assert_eq!(value, Some(Value::win(Player::One, 1000)));
+    assert!(minmax.expanded() < 140_000, "{}", minmax.expanded());
+}
+
+#[test]
+fn a_walk_does_not_run_away_with_a_move_that_the_search_can_spare() {
+    let steps = |place| match place {
+        (0, _) => vec![(1, 300), (2, u32::MAX)],
+        _ => straight(place),
+    };
+    let game = corridors(&steps);
+    let minmax = Minmax::with_budget(&game, &alone(1 << 30));
+    assert!(minmax.wins(&(0, 1), Player::One).unwrap());
+    assert!(minmax.expanded() < 400_000, "{}", minmax.expanded());
+}
+
+#[test]
+fn a_very_wide_search_stops_near_its_memory_limit() {
+    let steps = |(_, left): Place| (0..100_000).map(|corridor| (corridor, left - 1)).collect();
+    let game = corridors(&steps);
+    let result = Minmax::with_budget(&game, &alone(8 << 20)).value(&(0, 1000));
+    assert!(
+        matches!(result, Err(Error::Stopped { progress, .. }) if progress.memory < 20 << 20),
+        "{result:?}"
+    );
+}
