@@ -214,8 +214,10 @@ pub struct Progress {
 
 impl fmt::Display for Progress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (mebibytes, seconds) = (self.memory.div_ceil(1 << 20), self.elapsed.as_secs_f64());
-        write!(f, "{} positions ({mebibytes} MiB, {seconds:.1} s)", self.positions)
+        let plural = if self.positions == 1 { "" } else { "s" };
+        let (shift, unit) = if self.memory < 10 << 20 { (10, "KiB") } else { (20, "MiB") };
+        let (memory, seconds) = (self.memory.div_ceil(1 << shift), self.elapsed.as_secs_f64());
+        write!(f, "{} position{plural} ({memory} {unit}, {seconds:.1} s)", self.positions)
     }
 }
 

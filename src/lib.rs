@@ -46,7 +46,8 @@ pub use tablebase::Tablebase;
 pub use value::{Outcome, Player, Value};
 
 /// Runs the code in the manual as tests.
-#[cfg(all(doctest, feature = "games"))]
+#[cfg(all(doctest, feature = "games", feature = "store"))]
+#[doc = include_str!("../docs/files.md")]
 #[doc = include_str!("../docs/modelling.md")]
 #[doc = include_str!("../docs/solvers.md")]
 #[doc = include_str!("../docs/strategies.md")]

@@ -23,7 +23,8 @@ pub trait Solver<G: Game> {
     /// The game being solved.
     fn game(&self) -> &G;
 
-    /// The budget, which also limits the strategies, odds and pictures built on this solver.
+    /// The budget, which also limits the best lines, strategies, odds and pictures built on this
+    /// solver.
     fn budget(&self) -> &Budget;
 
     /// How many positions are stored.
@@ -74,6 +75,10 @@ pub trait Solver<G: Game> {
     }
 
     /// Best moves by both sides, up to a final or to the first position that repeats.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Stopped`] under the solver's budget, from a table too.
     fn best_line(&self, state: &G::State) -> Result<Line<G::Move>> {
         let meter = self.budget().start()?;
         // Only a drawn line can repeat: along any other, the distance falls.

@@ -14,9 +14,6 @@ use crate::memory;
 use crate::moves::for_each_move;
 use crate::value::{Player, Value};
 
-/// A game of up to this many positions is walked, however wide.
-const TINY: usize = 256;
-
 // Marks for positions that have no value yet. They lie below all values.
 const UNVISITED: Value = Value(i64::MIN);
 const ON_PATH: Value = Value(i64::MIN + 1);
@@ -33,6 +30,9 @@ pub(super) enum Halt {
 
 /// How far a walk may go.
 pub(super) struct Leash {
+    /// It may find this many positions, however wide the game.
+    pub positions: usize,
+    /// Or this many for each ply of its longest path.
     pub positions_per_ply: usize,
     pub bytes: usize,
 }
@@ -89,7 +89,7 @@ impl<State: Clone + Eq + Hash> Walk<State> {
         let (began, mut spent) = (self.expanded, 0);
         loop {
             let quota = (meter.stride(spent) as u64).min(allowance - spent);
-            let halt = self.advance(game, solved, leash.positions_per_ply, quota)?;
+            let halt = self.advance(game, solved, leash, quota)?;
             spent = self.expanded - began;
             let memory = solved.memory_to_add(&self.states) + self.stack_memory();
             meter.check(spent, memory)?;
@@ -99,12 +99,12 @@ impl<State: Clone + Eq + Hash> Walk<State> {
         }
     }
 
-    /// Expands up to `quota` positions, as long as there are at most `width` for each ply.
+    /// Expands up to `quota` positions.
     fn advance<G: Game<State = State>>(
         &mut self,
         game: &G,
         solved: &Solved<State>,
-        width: usize,
+        leash: &Leash,
         quota: u64,
     ) -> Result<Halt> {
         let most_bytes = self.states.bytes() + CHECK_EVERY_BYTES;
@@ -114,7 +114,7 @@ impl<State: Clone + Eq + Hash> Walk<State> {
                 return Ok(Halt::Unsuited);
             }
             self.expand(game, solved, number)?;
-            if self.states.len() > TINY.max(width * self.deepest) {
+            if self.states.len() > leash.positions.max(leash.positions_per_ply * self.deepest) {
                 return Ok(Halt::Unsuited);
             } else if self.states.bytes() > most_bytes
                 || self.waiting.len() > Value::MAX_PLIES as usize

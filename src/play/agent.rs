@@ -6,7 +6,8 @@ use crate::minmax::Lookahead;
 use crate::moves::moves;
 use crate::solver::Solver;
 
-/// Chooses moves in a [`Match`](crate::Match). Any closure from a state to a move is one.
+/// Chooses moves in a [`Match`](crate::Match). A closure `|state: &State| -> Move` is one, as long
+/// as it names the type of its argument.
 pub trait Agent<G: Game> {
     /// A legal move in `state`, which is not final. Take all randomness from `dice`, so that a
     /// seed replays the match.

@@ -76,6 +76,14 @@ pub struct GraphSolution<'g, Graph: GraphBase> {
     budget: Budget,
 }
 
+impl<Graph: GraphBase> GraphSolution<'_, Graph> {
+    /// The same values under another budget, such as one whose deadline has not passed.
+    #[must_use]
+    pub fn rebudget(self, budget: &Budget) -> Self {
+        Self { budget: budget.clone(), ..self }
+    }
+}
+
 impl<'g, Graph> Solver<GraphGame<'g, Graph>> for GraphSolution<'g, Graph>
 where
     Graph: IntoNeighbors<NodeId: Eq + Hash + Debug + Send + Sync> + NodeIndexable + Sync,

@@ -59,6 +59,12 @@ pub struct Solution<'g, G: Game> {
 }
 
 impl<G: Game> Solution<'_, G> {
+    /// The same values under another budget, such as one whose deadline has not passed.
+    #[must_use]
+    pub fn rebudget(self, budget: &Budget) -> Self {
+        Self { budget: budget.clone(), ..self }
+    }
+
     /// Every position with its value, nearest to the start first.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&G::State, Value)> {
         let states = self.states.as_slice().iter().enumerate();

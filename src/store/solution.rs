@@ -73,7 +73,8 @@ impl<G: Game<State: Serialize>> Solution<'_, G> {
     ///
     /// # Errors
     ///
-    /// [`Error::File`], or [`Error::Stopped`] under the solver's budget.
+    /// [`Error::File`], or [`Error::Stopped`] under the solver's budget. Its time limits do not
+    /// apply, so that what was solved just in time is not lost.
     pub fn save(&self, path: impl AsRef<Path>, label: &str) -> Result<()> {
         let holds_start = self.value(&self.game().start()).is_ok();
         save_part(
@@ -95,6 +96,8 @@ pub(crate) fn save_part<State: Serialize + Eq + Hash + Sync>(
     budget: &Budget,
 ) -> Result<Draft> {
     budget
+        .clone()
+        .untimed()
         .start()?
         .check(0, states.memory_with(0) + ledger.memory() + states.len() * 2 * size_of::<u32>())?;
     let states = states.as_slice();

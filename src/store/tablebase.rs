@@ -24,7 +24,8 @@ impl<G: Indexed> Tablebase<'_, G> {
     ///
     /// # Errors
     ///
-    /// [`Error::File`], or [`Error::Stopped`] under the solver's budget.
+    /// [`Error::File`], or [`Error::Stopped`] under the solver's budget. Its time limits do not
+    /// apply, so that what was solved just in time is not lost.
     pub fn save(&self, path: impl AsRef<Path>, label: &str) -> Result<()> {
         let (ledger, unused) = (&self.ledger, self.unused);
         let landmarks = landmarks(ledger, |index| ledger.code(index) != unused);

@@ -40,6 +40,7 @@ impl Draft {
         (blocks, block): (usize, impl Fn(usize) -> Block + Sync),
         budget: &Budget,
     ) -> Result<Self> {
+        let budget = budget.clone().untimed();
         let (meter, positions) = (budget.start()?, contents.positions);
         let failed = |problem: FileProblem| Error::File { path: path.into(), problem };
         let io_failed = |error: std::io::Error| failed(error.into());

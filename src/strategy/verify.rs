@@ -60,7 +60,7 @@ impl<State: Clone + Eq + Hash + Debug, Move: Clone + Eq + Debug> Strategy<State,
                     return refuted(
                         Fault::WorseResult,
                         format!(
-                            "the game ends with the score {:+}, not the {:+} promised",
+                            "the game ends with the score {}, not the {} promised",
                             outcome.0, promise.0
                         ),
                     );

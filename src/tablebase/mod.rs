@@ -56,6 +56,12 @@ impl<'g, G: Indexed> Tablebase<'g, G> {
         Ok(tablebase)
     }
 
+    /// The same values under another budget, such as one whose deadline has not passed.
+    #[must_use]
+    pub fn rebudget(self, budget: &Budget) -> Self {
+        Self { budget: budget.clone(), ..self }
+    }
+
     /// One state of each index in use, with its value.
     pub fn iter(&self) -> impl Iterator<Item = (G::State, Value)> {
         let used = (0..self.ledger.len()).filter(|&index| self.ledger.code(index) != self.unused);

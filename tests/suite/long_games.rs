@@ -66,10 +66,13 @@ fn strategies_checks_and_odds_on_a_million_matchsticks() {
     });
 }
 
-/// Matchsticks after an opening with so many moves that minmax searches it all itself.
-struct WideOpening(Matchsticks, u32);
+/// Matchsticks with a way into an endless loop at the start. That stops a walk, so minmax has to
+/// search the rest.
+struct Unwalkable(Matchsticks);
 
-impl Game for WideOpening {
+const LOOP: Pile = Pile { left: u32::MAX, mover: Player::Two };
+
+impl Game for Unwalkable {
     type State = Pile;
     type Move = u32;
 
@@ -82,9 +85,8 @@ impl Game for WideOpening {
     }
 
     fn successors(&self, pile: &Pile) -> impl Iterator<Item = (u32, Pile)> {
-        let extra = (10..if *pile == self.start() { self.1 } else { 0 })
-            .map(|take| (take, Pile { left: pile.left - take, mover: !pile.mover }));
-        self.0.successors(pile).chain(extra)
+        let into_loop = [self.start(), LOOP].contains(pile).then_some((0, LOOP));
+        self.0.successors(pile).filter(|_| *pile != LOOP).chain(into_loop)
     }
 
     fn outcome(&self, pile: &Pile) -> Option<Outcome> {
@@ -97,7 +99,7 @@ fn a_long_search_is_linear_and_needs_no_stack() {
     on_a_small_stack(|| {
         for takes in [vec![1, 2, 3], vec![3, 2, 1], vec![1, 3, 4], vec![2, 7, 1, 5]] {
             for matches in [20_000, 200_000] {
-                let game = WideOpening(Matchsticks::new(matches, takes.clone()).unwrap(), 3000);
+                let game = Unwalkable(Matchsticks::new(matches, takes.clone()).unwrap());
                 let (minmax, solution) = (Minmax::new(&game), solve(&game).unwrap());
                 assert_eq!(
                     minmax.value(&game.start()).unwrap(),

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::Instant;
 
 use attractor::games::{Dominoes, Kalah, Matchsticks, Quixo, TicTacToe};
 use attractor::{
@@ -227,4 +228,20 @@ fn files_of_format_version_1_open() {
         solve(&quixo).unwrap().iter().all(|(board, value)| saved.value(board).unwrap() == value)
     );
     assert_eq!(saved.value(&quixo.start()).unwrap(), Value::win(attractor::Player::One, 7));
+}
+
+#[test]
+fn a_deadline_that_has_passed_loses_nothing() {
+    let (arena, file) =
+        (TestArena::parse("r One won; won +1"), tempfile::NamedTempFile::new().unwrap());
+    let (late, start) = (Budget::new().deadline(Instant::now()), arena.start());
+    let solution = solve(&arena).unwrap().rebudget(&late);
+    let tablebase = Tablebase::solve(&arena, &Budget::new()).unwrap().rebudget(&late);
+    solution.save(&file, "arena").unwrap();
+    assert_solves(&*open(&arena, file.path(), false).unwrap(), &arena);
+    tablebase.save(&file, "arena").unwrap();
+    assert_solves(&*open(&arena, file.path(), true).unwrap(), &arena);
+
+    assert!(solution.best_line(&start).is_err() && tablebase.best_line(&start).is_err());
+    assert_solves(&solution.rebudget(&Budget::new()), &arena);
 }

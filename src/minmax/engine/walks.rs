@@ -8,9 +8,9 @@ use crate::minmax::walk::{Halt, Leash, Walk};
 use crate::value::Value;
 
 /// Before any search, when nothing says yet that a walk will pay.
-const SHORT_LEASH: Leash = Leash { positions_per_ply: 8, bytes: 2 << 20 };
+const SHORT_LEASH: Leash = Leash { positions: 256, positions_per_ply: 8, bytes: 2 << 20 };
 /// Once a search has gone deep.
-const LONG_LEASH: Leash = Leash { positions_per_ply: 256, bytes: usize::MAX };
+const LONG_LEASH: Leash = Leash { positions: 1 << 18, positions_per_ply: 1024, bytes: usize::MAX };
 
 impl<G: Game> Engine<'_, G> {
     /// The value of the root of the first question, if a short walk finds it.
