@@ -255,6 +255,7 @@ mod tests {
     #[test]
     fn values_print_as_sentences() {
         assert_eq!(Value::DRAW.to_string(), "a draw");
+        assert_eq!(Value::win(Player::One, 2).to_string(), "One wins in 2");
         assert_eq!(Value::new(-4, 9).to_string(), "Two wins by 4 in 9");
         assert_eq!(format!("{:?}", Value::worst_of(1)), "One wins in the end");
     }

@@ -131,3 +131,53 @@ impl<State: Eq> Scratch<State> {
         if self.slots.is_empty() { 0 } else { Self::full_size(heap_per_state) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::value::Value;
+
+    /// After a search with four moves at each turn, and 8 plies.
+    fn after_a_search() -> Scratch<u64> {
+        let mut scratch = Scratch::new();
+        for depth in 0..=8 {
+            (0..1 << (2 * depth)).for_each(|_| scratch.count_expansion(depth));
+        }
+        scratch.adapt(true);
+        scratch
+    }
+
+    fn first_depth(scratch: &Scratch<u64>) -> Option<usize> {
+        (0..DEPTHS).find(|&depth| scratch.serves(depth))
+    }
+
+    #[test]
+    fn it_gives_back_only_what_was_stored_for_that_very_state() {
+        let (mut scratch, bounds) = (after_a_search(), |n| Bounds::exactly(Value::new(1, n)));
+        (0..20).for_each(|n| scratch.put(Place(n.into()), n.into(), bounds(n)));
+        for n in 0..20 {
+            assert_eq!(scratch.get(Place(n.into()), &n.into()), bounds(n));
+            assert_eq!(scratch.get(Place(n.into()), &99), Bounds::UNKNOWN);
+        }
+    }
+
+    #[test]
+    fn it_serves_light_depths_and_backs_off_when_it_loses_results() {
+        for (repeats, expected) in [(40, Some(7)), (60, Some(8)), (80, None)] {
+            let mut scratch = after_a_search();
+            assert_eq!(first_depth(&scratch), Some(7));
+            (0..100).for_each(|sample| scratch.count_sample(sample < repeats));
+            scratch.adapt(true);
+            assert_eq!(first_depth(&scratch), expected);
+        }
+    }
+
+    #[test]
+    fn it_counts_its_memory_and_gives_it_back() {
+        let mut scratch = after_a_search();
+        assert!((BYTES / 2..=BYTES * 2).contains(&scratch.memory(0)));
+        assert_eq!(scratch.memory(10) - scratch.memory(0), 10 * scratch.slots.len());
+        scratch.adapt(false);
+        assert_eq!((scratch.memory(10), first_depth(&scratch)), (0, None));
+    }
+}

@@ -72,3 +72,21 @@ impl Gallop {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Gallop;
+
+    #[test]
+    fn a_gallop_finds_near_numbers_at_once_and_far_ones_soon() {
+        for (number, most_tests) in [(0, 2), (3, 5), (-3, 4), (1 << 30, 80), (-987_654_321, 80)] {
+            let (mut gallop, mut low, mut high) = (Gallop::default(), -1 << 31, 1 << 31);
+            while low < high {
+                let threshold = gallop.next(0, low, high);
+                assert!((low + 1..=high).contains(&threshold) && gallop.tests <= most_tests);
+                if number >= threshold { low = threshold } else { high = threshold - 1 }
+            }
+            assert_eq!(low, number);
+        }
+    }
+}

@@ -120,6 +120,8 @@ fn a_solution_counts_and_refuses_what_it_lacks() {
     let arena = TestArena::parse(&format!("{SEVEN}; island 0"));
     let solution = solve(&arena).unwrap();
     assert_eq!(solution.counts(), attractor::Counts { one: 2, drawn: 0, two: 5 });
+    let all = solve_from(&arena, arena.spots(), &Budget::new()).unwrap();
+    assert_eq!(all.counts(), attractor::Counts { one: 2, drawn: 1, two: 5 });
     assert_eq!(solution.longest_win(), Some((&arena.start(), Value::win(Player::Two, 4))));
     assert!(matches!(solution.value(&arena.named("island")), Err(Error::Unsolved(_))));
     assert!(matches!(solution.best_move(&arena.named("f")), Err(Error::GameOver(_))));

@@ -1,7 +1,13 @@
 //! Minmax does little work. These count positions, with a wide margin, and time nothing.
 
+use std::collections::HashSet;
+use std::sync::Mutex;
+use std::thread::{self, ThreadId};
+
 use attractor::games::{ConnectFour, Dominoes, Kalah, Matchsticks};
-use attractor::{Budget, Game, Minmax, Outcome, Plain, Player, Solver, Value, solve};
+use attractor::{
+    Budget, Candidate, Game, Goal, Minmax, Outcome, Plain, Player, Solver, Value, solve,
+};
 
 fn alone<G: Game>(game: &G) -> Minmax<'_, G> {
     Minmax::with_budget(game, &Budget::new().threads(1))
@@ -63,17 +69,61 @@ fn hooks_are_put_to_use() {
     assert_takes_at_most(&game, &game.position("4455").unwrap(), Value::win(Player::One, 3), 400);
 }
 
+/// Of a thousand moves only one wins, and it has the highest priority.
+struct Haystack;
+
+impl Game for Haystack {
+    type State = (u32, u8);
+    type Move = u32;
+
+    fn start(&self) -> (u32, u8) {
+        (1000, 2)
+    }
+
+    fn player(&self, _: &(u32, u8)) -> Player {
+        Player::One
+    }
+
+    fn successors(&self, &(straw, left): &(u32, u8)) -> impl Iterator<Item = (u32, (u32, u8))> {
+        let straws = if left == 2 { 0..straw } else { straw..straw + 1 };
+        straws.map(move |straw| (straw, (straw, left - 1)))
+    }
+
+    fn outcome(&self, &(straw, left): &(u32, u8)) -> Option<Outcome> {
+        (left == 0).then_some(Outcome((straw == 400).into()))
+    }
+
+    fn candidates(
+        &self,
+        state: &(u32, u8),
+        _: Goal,
+    ) -> impl Iterator<Item = Candidate<u32, (u32, u8)>> {
+        self.successors(state).map(|it| Candidate::from(it).priority(-(it.0 as i32 - 400).abs()))
+    }
+}
+
+#[test]
+fn the_highest_priority_goes_first_among_many_moves() {
+    let minmax = alone(&Haystack);
+    assert!(minmax.wins(&Haystack.start(), Player::One).unwrap());
+    assert!(minmax.expanded() <= 3, "{}", minmax.expanded());
+}
+
 #[test]
 fn threads_share_the_work() {
-    let game = Dominoes::new(5, 6).unwrap();
-    let plain = Plain(&game);
-    let minmax = Minmax::with_budget(&plain, &Budget::new().threads(3));
-    assert_eq!(minmax.value(&game.start()).unwrap(), Value::win(Player::Two, 12));
+    let game = Nim::default();
+    let minmax = Minmax::with_budget(&game, &Budget::new().threads(3));
+    assert_eq!(minmax.value(&game.start()).unwrap(), Value::win(Player::Two, 28));
     assert!(minmax.expanded() < 300_000, "{}", minmax.expanded());
+    assert!(game.threads.lock().unwrap().len() > 1);
 }
 
 /// Very many paths lead to each position, at many depths.
-struct Nim;
+#[derive(Default)]
+struct Nim {
+    /// Those that have asked for moves.
+    threads: Mutex<HashSet<ThreadId>>,
+}
 
 impl Game for Nim {
     type State = ([u8; 7], Player);
@@ -91,6 +141,7 @@ impl Game for Nim {
         &self,
         &(heaps, mover): &Self::State,
     ) -> impl Iterator<Item = (Self::Move, Self::State)> {
+        self.threads.lock().unwrap().insert(thread::current().id());
         let moves = (0..7).flat_map(move |heap| (0..heaps[heap]).map(move |left| (heap, left)));
         moves.map(move |(heap, left)| {
             let mut heaps = heaps;
@@ -107,5 +158,6 @@ impl Game for Nim {
 #[test]
 fn transpositions_are_not_searched_again_and_again() {
     // There are 80,000 positions, and a scratch table that stayed in use would expand 400,000.
-    assert_takes_at_most(&Nim, &Nim.start(), Value::win(Player::Two, 28), 130_000);
+    let game = Nim::default();
+    assert_takes_at_most(&game, &game.start(), Value::win(Player::Two, 28), 130_000);
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use attractor::{Budget, Error, Game, Limit, Minmax, Outcome, Player, Solver, Value};
+use attractor::{Bounds, Budget, Error, Game, Limit, Minmax, Outcome, Player, Solver, Value};
 
 /// A corridor, and the plies that are left in it.
 type Place = (u32, u32);
@@ -11,13 +11,14 @@ type Place = (u32, u32);
 /// One moves down a corridor and wins at its end. Steps may change the corridor.
 struct Corridors<'a> {
     steps: Steps<'a>,
+    bounds: Bounds,
     asked: AtomicU64,
 }
 
 type Steps<'a> = &'a (dyn Fn(Place) -> Vec<Place> + Sync);
 
 fn corridors(steps: Steps<'_>) -> Corridors<'_> {
-    Corridors { steps, asked: 0.into() }
+    Corridors { steps, bounds: Bounds::UNKNOWN, asked: 0.into() }
 }
 
 fn straight((corridor, left): Place) -> Vec<Place> {
@@ -44,6 +45,10 @@ impl Game for Corridors<'_> {
     fn outcome(&self, &(_, left): &Place) -> Option<Outcome> {
         (left == 0).then_some(Outcome::win(Player::One))
     }
+
+    fn bounds(&self, _: &Place) -> Bounds {
+        self.bounds
+    }
 }
 
 fn alone(memory: usize) -> Budget {
@@ -68,6 +73,17 @@ fn old_answers_make_room_for_new_ones() {
 }
 
 #[test]
+fn each_question_gets_the_whole_limit_and_keeps_the_others_answers() {
+    let (game, budget) = (corridors(&straight), alone(1 << 30).positions(10_000));
+    let minmax = Minmax::with_budget(&game, &budget);
+    assert_eq!(format!("{:?}", minmax.budget()), format!("{budget:?}"));
+    let ask_all = || (0..10).all(|corridor| minmax.value(&(corridor, 3000)).is_ok());
+    assert!(ask_all());
+    let expanded = minmax.expanded();
+    assert!(ask_all() && minmax.expanded() == expanded && expanded > 30_000);
+}
+
+#[test]
 fn a_large_loop_gets_all_the_memory_and_is_tried_twice_at_most() {
     // Corridors 1 and up lead back to themselves at once.
     let steps = |(corridor, left)| match corridor {
@@ -75,18 +91,43 @@ fn a_large_loop_gets_all_the_memory_and_is_tried_twice_at_most() {
         _ => vec![(corridor, left), (corridor, left - 1)],
     };
     let game = corridors(&steps);
-    let fits = |minmax: &Minmax<_>, left| minmax.value(&(1, left)).is_ok();
-    let fresh = || Minmax::with_budget(&game, &alone(4 << 20));
-    let most = (1..).map(|n| n * 10_000).take_while(|&left| fits(&fresh(), left)).last().unwrap();
+    let fits = |minmax: &Minmax<_>| minmax.value(&(1, 50_000)).is_ok();
+    let budgets: Vec<_> = (1..200).map(|step| alone(step << 16)).collect();
+    let too_small = budgets.partition_point(|budget| !fits(&Minmax::with_budget(&game, budget)));
 
-    let used = fresh();
-    used.value(&(0, 30_000)).unwrap();
-    assert!(fits(&used, most));
+    let used = Minmax::with_budget(&game, &budgets[too_small]);
+    used.value(&(0, 10_000)).unwrap();
+    assert!(fits(&used));
 
     let (asked, expanded) = (game.asked.load(Relaxed), used.expanded());
     assert!(matches!(used.value(&(2, u32::MAX)), Err(Error::Stopped { limit: Limit::Memory, .. })));
     let (asked, expanded) = (game.asked.load(Relaxed) - asked, used.expanded() - expanded);
-    assert!(asked <= expanded && expanded < 6 * u64::from(most), "{asked}, {expanded}");
+    assert!(asked <= expanded && expanded < 300_000, "{asked}, {expanded}");
+}
+
+#[test]
+fn a_long_narrow_game_is_walked_in_less_memory_than_a_search_takes() {
+    let game = corridors(&straight);
+    let ask = |memory| Minmax::with_budget(&game, &alone(memory)).value(&(0, 250_000));
+    assert_eq!(ask(20 << 20).unwrap(), Value::win(Player::One, 250_000));
+    assert!(matches!(ask(8 << 20), Err(Error::Stopped { limit: Limit::Memory, .. })));
+}
+
+#[test]
+fn a_loop_without_end_does_not_hide_a_quick_win() {
+    // The first move leads to loops without end, and only the last of many others wins.
+    let steps = |(corridor, left)| match corridor {
+        0 => [(1, u32::MAX)]
+            .into_iter()
+            .chain((2..3000).map(|to| (to, 1 + u32::from(to < 2999))))
+            .collect(),
+        1 => vec![(1, left), (1, left - 1)],
+        _ => straight((corridor, left)),
+    };
+    let game = Corridors { bounds: Bounds::UNSCORED, ..corridors(&steps) };
+    let minmax = Minmax::with_budget(&game, &alone(1 << 30));
+    assert_eq!(minmax.value(&(0, 1)).unwrap(), Value::win(Player::One, 2));
+    assert!(minmax.expanded() < 100_000, "{}", minmax.expanded());
 }
 
 #[test]

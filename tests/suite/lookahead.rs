@@ -67,6 +67,17 @@ fn what_is_not_proven_is_not_a_draw() {
 }
 
 #[test]
+fn a_move_whose_every_line_ends_in_sight_is_exact() {
+    let arena = TestArena::parse(
+        "r One p q far; p Two won big; q Two lost; far Two r; won +1; big +5; lost -2",
+    );
+    let verdicts = Lookahead::new(&arena, Viewpoint::Mover, |_| 0).move_verdicts(&arena.start(), 2);
+    let [won, lost] = [1, -2].map(|score| Verdict::Exact(Value::new(score, 2)));
+    assert_eq!(verdicts.unwrap(), [(0, won), (1, lost), (2, Verdict::Estimate(0))]);
+    assert_eq!(Verdict::Estimate(3).to_string(), "unproven, estimated at +3 for One");
+}
+
+#[test]
 fn a_timed_search_always_gives_a_move_and_reports_its_depth() {
     let arena = TestArena::parse("r One lost b; b Two r won; lost -1; won +1");
     let lookahead =

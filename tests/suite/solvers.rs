@@ -274,3 +274,17 @@ fn undirected_and_stable_graphs_work() {
     assert!(matches!(solution.value(&9.into()), Err(Error::Unsolved(_))));
     assert!(matches!(solution.value(&1.into()), Err(Error::Unsolved(_))));
 }
+
+#[test]
+fn a_graph_is_solved_within_its_budget() {
+    let outcome = |node: NodeIndex| (node.index() == 10_000).then_some(attractor::Outcome(1));
+    let path = DiGraph::<(), ()>::from_edges((0..10_000).map(|node| (node, node + 1)));
+    let game = GraphGame::new(&path, 0.into(), |_| Player::One, outcome);
+    // Four bytes each for a node's edge, offset and counter, and more for its value.
+    let result = game.solve(&Budget::new().memory(150_000));
+    assert!(matches!(result, Err(Error::Stopped { limit: Limit::Memory, .. })));
+
+    let solution = game.solve(&Budget::new().memory(350_000)).unwrap();
+    assert_eq!(solution.best_line(&0.into()).unwrap().moves.len(), 10_000);
+    assert!(solution.rebudget(&Budget::new().positions(100)).best_line(&0.into()).is_err());
+}

@@ -23,7 +23,7 @@ const WAYS: usize = 8;
 
 /// How to find a state in the table: its key if the game gives one, and otherwise its hash.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Place(u64);
+pub(super) struct Place(pub u64);
 
 /// What one thread has added. Counting apart keeps the threads off a shared cache line.
 #[derive(Clone, Copy, Default)]

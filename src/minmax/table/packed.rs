@@ -16,6 +16,7 @@ use crate::value::{FAR, POINT, Value};
 const WORK_SHIFT: u32 = 16;
 const MAX_WORK: u64 = 15;
 const REST_SHIFT: u32 = 20;
+const REST_BITS: u32 = u64::BITS - REST_SHIFT;
 
 #[derive(Default)]
 #[repr(align(64))]
@@ -44,14 +45,15 @@ impl Packed {
 
     /// The smallest table whose entries have room for the rest of `key`.
     pub fn buckets_for(key: u64) -> usize {
-        ((key >> (u64::BITS - REST_SHIFT)) as usize + 1).next_power_of_two()
+        ((key >> REST_BITS) as usize + 1).next_power_of_two()
     }
 
     /// Scrambles a key's low bits into a bucket's index, and back.
     #[inline(always)]
     fn scramble(&self, low_bits: u64, rest: u64) -> usize {
         let product = u128::from(rest) * 0x9e37_79b9_7f4a_7c15;
-        (low_bits ^ (product >> 32) as u64) as usize & (self.buckets.len() - 1)
+        // Lower bits of the product would not depend on all of the rest.
+        (low_bits ^ (product >> REST_BITS) as u64) as usize & (self.buckets.len() - 1)
     }
 
     #[inline(always)]

@@ -3,12 +3,13 @@
 use loom::sync::Arc;
 use loom::thread;
 
-use super::WAYS;
 use super::packed::Packed;
 use super::whole::Whole;
+use super::{Table, Usage, WAYS};
+use crate::game::Game;
 use crate::knowledge::{Bounds, INFINITE};
 use crate::minmax::handle::Handle;
-use crate::value::{Player, Value};
+use crate::value::{Outcome, Player, Value};
 
 fn truth(key: u64) -> Value {
     Value::win(if key.is_multiple_of(2) { Player::One } else { Player::Two }, key as u32 % 100)
@@ -23,10 +24,10 @@ fn at_most(value: Value) -> Bounds {
 }
 
 /// Two threads write the same key and evict from one bucket, while one of them reads.
-fn race<Table: 'static>(
-    new: fn() -> Table,
-    put: fn(&Table, u64, Bounds),
-    get: fn(&Table, u64) -> Bounds,
+fn race<Part: 'static>(
+    new: fn() -> Part,
+    put: fn(&Part, u64, Bounds),
+    get: fn(&Part, u64) -> Bounds,
 ) {
     let mut model = loom::model::Builder::new();
     (model.preemption_bound, model.max_branches) = (Some(2), 10_000);
@@ -116,6 +117,71 @@ fn the_cheapest_entry_is_evicted_and_growing_loses_none() {
                 (packed.get(key), Handle::Alone(&mut whole).get(key, &key)),
                 (expected, expected)
             );
+        }
+    });
+}
+
+/// States and no play. Their keys, if any, are shifted up this far.
+struct Keys(Option<u32>);
+
+impl Game for Keys {
+    type State = u64;
+    type Move = ();
+
+    fn start(&self) -> u64 {
+        0
+    }
+
+    fn player(&self, _: &u64) -> Player {
+        Player::One
+    }
+
+    fn successors(&self, _: &u64) -> impl Iterator<Item = ((), u64)> {
+        std::iter::empty()
+    }
+
+    fn outcome(&self, _: &u64) -> Option<Outcome> {
+        Some(Outcome::DRAW)
+    }
+
+    fn key(&self, state: &u64) -> Option<u64> {
+        Some(state << self.0?)
+    }
+}
+
+const STATES: u64 = 400;
+
+/// Stores each state, with a table of at most `bytes`, and returns how many it then knows.
+fn fill(table: &mut Table<Keys>, bytes: usize) -> usize {
+    let mut table = Handle::Alone(table);
+    for state in 0..STATES {
+        let mut usage = Usage::default();
+        table.put(table.locate(&state), state, Bounds::exactly(truth(state)), 0, &mut usage);
+        let Handle::Alone(table) = &mut table else { unreachable!() };
+        table.record(usage);
+        table.resize(0, |size| size <= bytes);
+        assert!(table.memory(0) <= bytes);
+    }
+    let is_known = |state: &u64| {
+        let found = table.get(table.locate(state), state);
+        assert!(found == Bounds::UNKNOWN || found == Bounds::exactly(truth(*state)));
+        found.is_exact()
+    };
+    (0..STATES).filter(is_known).count()
+}
+
+#[test]
+fn a_table_grows_and_shrinks_with_its_memory() {
+    alone(|| {
+        // Keys that differ only in bits 40 to 48 are too wide for a new table, and hard to spread.
+        for (shift, bytes_each) in [(Some(0), 8..40), (Some(40), 8..100), (None, 32..200)] {
+            let game = Keys(shift);
+            let mut table = Table::new(&game);
+            table.open();
+            let known = fill(&mut table, usize::MAX);
+            assert!(known > 300, "{known} with {shift:?}");
+            assert!(bytes_each.contains(&(table.memory(0) / table.len())), "{}", table.memory(0));
+            assert!((8..250).contains(&fill(&mut table, 2000)));
         }
     });
 }
