@@ -8,6 +8,21 @@ use attractor::{
 use peers::{positions, random_arena, report, with_game};
 use petgraph::graph::{DiGraph, NodeIndex};
 
+fn look_ahead<G: Game>(
+    game: &G,
+    states: &[G::State],
+    depth: u32,
+    judge: impl Fn(&G::State) -> i32 + Sync,
+) {
+    let budget = Budget::new().threads(1).memory(84 << 20);
+    let lookahead = Lookahead::new(game, Viewpoint::Mover, judge).with_budget(&budget);
+    let estimate = |state| match lookahead.to_depth(state, depth).unwrap().verdict {
+        Verdict::Estimate(estimate) => estimate * game.player(state).sign(),
+        proven => panic!("{proven}"),
+    };
+    report(|| states.iter().map(estimate).collect::<Vec<_>>());
+}
+
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let words: Vec<&str> = arguments.iter().map(String::as_str).collect();
@@ -32,18 +47,11 @@ fn main() {
         }
         ["lookahead", heuristic, depth, count, plies] => {
             let game = Dominoes::new(8, 8).unwrap();
-            let judge = |board: &_| {
-                if heuristic == "mobility" { game.mobility(board) } else { game.safe_moves(board) }
-            };
-            let lookahead = Lookahead::new(&game, Viewpoint::Mover, judge)
-                .with_budget(&one_thread.memory(84 << 20));
-            let estimate =
-                |board| match lookahead.to_depth(board, depth.parse().unwrap()).unwrap().verdict {
-                    Verdict::Estimate(estimate) => estimate * game.player(board).sign(),
-                    proven => panic!("{proven}"),
-                };
-            let boards = positions(&game, &[count, plies]);
-            report(|| boards.iter().map(estimate).collect::<Vec<_>>());
+            let (boards, depth) = (positions(&game, &[count, plies]), depth.parse().unwrap());
+            match heuristic {
+                "mobility" => look_ahead(&game, &boards, depth, |board| game.mobility(board)),
+                _ => look_ahead(&game, &boards, depth, |board| game.safe_moves(board)),
+            }
         }
         ["graph"] => {
             let arena = random_arena();

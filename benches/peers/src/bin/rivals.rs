@@ -1,5 +1,6 @@
 //! The peers from crates.io and a plain memo, all given the bundled games' own rules.
 
+use std::convert::identity;
 use std::hash::{BuildHasher, Hash};
 use std::marker::PhantomData;
 
@@ -101,10 +102,12 @@ impl<'g, G: Game<State: Copy>> minimax::Game for Position<'g, G> {
     type M = Step<G::State>;
 
     fn generate_moves(at: &Self, moves: &mut Vec<Self::M>) -> Option<minimax::Winner> {
-        moves.extend(
-            at.game.successors(&at.state).map(|(action, next)| Step(hash_of(&action) as u16, next)),
-        );
-        None
+        let winner = Self::get_winner(at);
+        if winner.is_none() {
+            let step = |(action, next)| Step(hash_of(&action) as u16, next);
+            moves.extend(at.game.successors(&at.state).map(step));
+        }
+        winner
     }
 
     fn apply(at: &mut Self, step: Self::M) -> Option<Self> {
@@ -264,11 +267,13 @@ fn run(words: &[&str]) {
         }
         ["lookahead", variant, heuristic, depth, count, plies] => {
             let game = Dominoes::new(8, 8).unwrap();
-            let judge = |board: &_| {
-                if heuristic == "mobility" { game.mobility(board) } else { game.safe_moves(board) }
-            };
-            let boards = positions(&game, &[count, plies]);
-            report_minimax(&game, &boards, (number(depth), variant), judge, |value| value);
+            let (boards, search) = (positions(&game, &[count, plies]), (number(depth), variant));
+            match heuristic {
+                "mobility" => {
+                    report_minimax(&game, &boards, search, |it| game.mobility(it), identity)
+                }
+                _ => report_minimax(&game, &boards, search, |it| game.safe_moves(it), identity),
+            }
         }
         _ => panic!("there is no job {words:?}"),
     }

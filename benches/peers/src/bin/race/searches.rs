@@ -107,14 +107,7 @@ impl Race {
                     (20.0 * ours.seconds).clamp(3.0, 20.0),
                 )
             };
-            let best = fastest(MINIMAX_VARIANTS.map(rival));
-            let is_right = best.was_stopped || best.output == ours.output;
-            print_row(
-                &work,
-                if is_right { "minimax" } else { "minimax (wrong answer)" },
-                &best,
-                &ours,
-            );
+            print_checked_row(&work, "minimax", &fastest(MINIMAX_VARIANTS.map(rival)), &ours);
             print_checked_row(&work, "game-solver", &rival("game-solver"), &ours);
         }
     }
