@@ -17,10 +17,7 @@ const BYTES: usize = 512 << 10;
 const LIGHT_WORK: u64 = 16;
 const DEPTHS: usize = 128;
 const SAMPLE_EVERY: u64 = 128;
-const ENOUGH_SAMPLES: u64 = 32;
-/// With a larger share of repeats it serves fewer depths, and past the second none.
-const TOLERATED_PERCENT: u64 = 50;
-const HOPELESS_PERCENT: u64 = 70;
+const ENOUGH_SAMPLES: u64 = 128;
 
 pub(super) struct Scratch<State> {
     /// A byte of each slot's hash. They fit the first cache, and a miss reads nothing else.
@@ -74,14 +71,26 @@ impl<State: Eq> Scratch<State> {
         self.repeats += u64::from(is_repeat);
     }
 
+    /// The more results it loses, the fewer depths it serves.
+    fn judge_samples(&mut self) {
+        if self.samples < ENOUGH_SAMPLES {
+            return;
+        }
+        let light_work = match self.repeats * 100 / self.samples {
+            ..25 => (self.light_work * 4).min(LIGHT_WORK),
+            25..=50 => self.light_work,
+            51..=70 => self.light_work / 4,
+            _ => 0,
+        };
+        if light_work != self.light_work {
+            (self.light_work, self.samples, self.repeats) = (light_work, 0, 0);
+        }
+    }
+
     /// Chooses the depths to serve.
     pub fn adapt(&mut self, is_wanted: bool) {
         self.first_depth = usize::MAX;
-        if self.samples >= ENOUGH_SAMPLES && self.repeats * 100 > self.samples * TOLERATED_PERCENT {
-            let is_hopeless = self.repeats * 100 > self.samples * HOPELESS_PERCENT;
-            self.light_work = if is_hopeless { 0 } else { self.light_work / 4 };
-            (self.samples, self.repeats) = (0, 0);
-        }
+        self.judge_samples();
         if !is_wanted || self.light_work == 0 {
             (self.tags, self.slots) = (Vec::new(), Vec::new());
             return;
@@ -162,11 +171,11 @@ mod tests {
     }
 
     #[test]
-    fn it_serves_light_depths_and_backs_off_when_it_loses_results() {
-        for (repeats, expected) in [(40, Some(7)), (60, Some(8)), (80, None)] {
-            let mut scratch = after_a_search();
-            assert_eq!(first_depth(&scratch), Some(7));
-            (0..100).for_each(|sample| scratch.count_sample(sample < repeats));
+    fn it_serves_fewer_depths_while_it_loses_results() {
+        let mut scratch = after_a_search();
+        assert_eq!(first_depth(&scratch), Some(7));
+        for (percent, expected) in [(60, Some(8)), (10, Some(7)), (80, None)] {
+            (0..1000).for_each(|sample| scratch.count_sample(sample % 100 < percent));
             scratch.adapt(true);
             assert_eq!(first_depth(&scratch), expected);
         }
