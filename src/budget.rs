@@ -69,7 +69,7 @@ impl Budget {
         Self { time: Some(time), ..self }
     }
 
-    /// When all work under this budget must end.
+    /// When all work under this budget must end, except for saving a file.
     pub fn deadline(self, deadline: Instant) -> Self {
         Self { deadline: Some(deadline), ..self }
     }

@@ -30,8 +30,8 @@ impl Question {
     ///
     /// A quick win is found soonest by looking for it, and a slow one by deciding the score first.
     /// Which it will be is not known, so the two take turns, and the quick tests get an ever
-    /// smaller share. In a long game a walk takes turns too. A search that runs out of effort resumes
-    /// from what it left in the table.
+    /// smaller share. In a long game a walk takes turns too. A search that runs out of effort
+    /// resumes from what it left in the table.
     pub fn answer<G: Game>(
         self,
         engine: &mut Engine<G>,
