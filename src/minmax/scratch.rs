@@ -174,7 +174,8 @@ mod tests {
     fn it_serves_fewer_depths_while_it_loses_results() {
         let mut scratch = after_a_search();
         assert_eq!(first_depth(&scratch), Some(7));
-        for (percent, expected) in [(60, Some(8)), (10, Some(7)), (80, None)] {
+        // Samples add up until they change something, so the second step stands at 60%.
+        for (percent, expected) in [(40, Some(7)), (80, Some(8)), (10, Some(7)), (80, None)] {
             (0..1000).for_each(|sample| scratch.count_sample(sample % 100 < percent));
             scratch.adapt(true);
             assert_eq!(first_depth(&scratch), expected);

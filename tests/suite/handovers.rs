@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use attractor::{Bounds, Budget, Error, Game, Limit, Minmax, Outcome, Player, Solver, Value};
+use attractor::{
+    Bounds, Budget, Error, Game, Limit, Minmax, Outcome, Player, Solver, Value, solve_from,
+};
 
 /// A corridor, and the plies that are left in it.
 type Place = (u32, u32);
@@ -91,13 +93,12 @@ fn a_large_loop_gets_all_the_memory_and_is_tried_twice_at_most() {
         _ => vec![(corridor, left), (corridor, left - 1)],
     };
     let game = corridors(&steps);
-    let fits = |minmax: &Minmax<_>| minmax.value(&(1, 50_000)).is_ok();
     let budgets: Vec<_> = (1..200).map(|step| alone(step << 16)).collect();
-    let too_small = budgets.partition_point(|budget| !fits(&Minmax::with_budget(&game, budget)));
+    let least = budgets.partition_point(|budget| solve_from(&game, [(1, 50_000)], budget).is_err());
 
-    let used = Minmax::with_budget(&game, &budgets[too_small]);
-    used.value(&(0, 10_000)).unwrap();
-    assert!(fits(&used));
+    let used = Minmax::with_budget(&game, &budgets[least + 2]);
+    used.value(&(0, 15_000)).unwrap();
+    assert_eq!(used.value(&(1, 50_000)).unwrap(), Value::win(Player::One, 50_000));
 
     let (asked, expanded) = (game.asked.load(Relaxed), used.expanded());
     assert!(matches!(used.value(&(2, u32::MAX)), Err(Error::Stopped { limit: Limit::Memory, .. })));
