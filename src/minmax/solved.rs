@@ -48,6 +48,7 @@ impl<State: Eq + Hash> Solved<State> {
     }
 }
 
-fn memory_of<State: Eq + Hash>(states: &States<State>) -> usize {
+/// The states with a value each.
+pub(super) fn memory_of<State: Eq + Hash>(states: &States<State>) -> usize {
     states.memory_with(0) + states.len() * size_of::<Value>()
 }

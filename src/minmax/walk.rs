@@ -5,7 +5,7 @@
 
 use std::hash::Hash;
 
-use super::solved::Solved;
+use super::solved::{Solved, memory_of};
 use crate::arena::States;
 use crate::budget::{CHECK_EVERY_BYTES, Meter};
 use crate::error::Result;
@@ -181,7 +181,7 @@ impl<State: Clone + Eq + Hash> Walk<State> {
     }
 
     pub fn memory(&self) -> usize {
-        self.states.memory_with(0) + size_of_val(self.values.as_slice()) + self.stack_memory()
+        memory_of(&self.states) + self.stack_memory()
     }
 
     fn stack_memory(&self) -> usize {
