@@ -4,6 +4,7 @@ mod common;
 
 use std::process::ExitCode;
 
+use attractor::Score;
 use attractor::games::kalah::{Board, Kalah};
 use clap::Parser;
 use common::{Flags, Job, Method, Show};
@@ -18,7 +19,7 @@ struct Args {
     flags: Flags,
 }
 
-impl Show for Kalah {
+impl Show<Score> for Kalah {
     fn board(&self, board: &Board) -> String {
         self.draw(board)
     }

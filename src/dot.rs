@@ -9,6 +9,7 @@ use crate::arena::States;
 use crate::error::Result;
 use crate::game::Game;
 use crate::moves::moves;
+use crate::payoff::{Outcome, Payoff};
 use crate::solver::{Solver, best_successor};
 use crate::strategy::Strategy;
 use crate::value::{Player, Value};
@@ -34,7 +35,7 @@ type Labeller<'a, T> = Box<dyn Fn(&T) -> String + 'a>;
 /// # }
 /// # Ok::<(), attractor::Error>(())
 /// ```
-pub struct Picture<'a, G: Game, S: ?Sized> {
+pub struct Picture<'a, G: Game<P>, S: ?Sized, P: Payoff = Outcome> {
     solver: &'a S,
     limit: usize,
     state_label: Labeller<'a, G::State>,
@@ -56,7 +57,7 @@ impl fmt::Display for Mark {
     }
 }
 
-impl<'a, G: Game, S: Solver<G> + ?Sized> Picture<'a, G, S> {
+impl<'a, G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Picture<'a, G, S, P> {
     /// A picture of up to 200 positions, labelled by `Debug`.
     pub fn new(solver: &'a S) -> Self {
         let (state_label, move_label) = (
@@ -183,7 +184,7 @@ fn node_attributes(mover: Option<Player>, value: Value, misses_a_move: bool) -> 
     format!("shape = {shape}, style = \"filled{dashes}\", fillcolor = {colour}")
 }
 
-impl<G: Game, S: ?Sized> fmt::Debug for Picture<'_, G, S> {
+impl<G: Game<P>, P: Payoff, S: ?Sized> fmt::Debug for Picture<'_, G, S, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Picture").field("limit", &self.limit).finish_non_exhaustive()
     }

@@ -5,7 +5,8 @@ use std::hash::Hash;
 
 use crate::error::{Error, Result};
 use crate::knowledge::{Bounds, Candidate, Goal, Unranked};
-use crate::value::{Outcome, Player};
+use crate::payoff::{Outcome, Payoff};
+use crate::value::Player;
 
 /// The rules of a two-player game of perfect information.
 ///
@@ -13,9 +14,15 @@ use crate::value::{Outcome, Player};
 /// page](crate) shows a whole game. Extra turns, passes, scores and loops need no tricks, and
 /// endless play is a draw.
 ///
-/// The other four are *knowledge*: they make solving faster and never change an answer.
+/// The others are *knowledge*: they make solving faster and never change an answer.
 /// [`check`](crate::check()) tests them against the rules.
-pub trait Game: Sync {
+///
+/// # Scored games
+///
+/// A game is won, drawn or lost, unless it is written `impl Game<Score> for ...` and its `outcome`
+/// returns an `Option<`[`Score`](crate::Score)`>`. Code for both kinds takes
+/// `<G: Game<P>, P: Payoff>`.
+pub trait Game<P: Payoff = Outcome>: Sync {
     /// Everything that decides how play can go on, including whose turn it is.
     type State: Clone + Eq + Hash + Debug + Send + Sync;
     /// How a move is named in answers.
@@ -34,7 +41,7 @@ pub trait Game: Sync {
     fn successors(&self, state: &Self::State) -> impl Iterator<Item = (Self::Move, Self::State)>;
 
     /// The result, if the game is over.
-    fn outcome(&self, state: &Self::State) -> Option<Outcome>;
+    fn outcome(&self, state: &Self::State) -> Option<P>;
 
     /// One representative of all the states that mirror or rotate into this one, so that they are
     /// solved once. Keeps the whole value.
@@ -87,7 +94,7 @@ pub trait Game: Sync {
 #[derive(Clone, Copy, Debug)]
 pub struct Plain<'g, G>(pub &'g G);
 
-impl<G: Game> Game for Plain<'_, G> {
+impl<G: Game<P>, P: Payoff> Game<P> for Plain<'_, G> {
     type State = G::State;
     type Move = G::Move;
 
@@ -106,7 +113,7 @@ impl<G: Game> Game for Plain<'_, G> {
     }
 
     #[inline]
-    fn outcome(&self, state: &G::State) -> Option<Outcome> {
+    fn outcome(&self, state: &G::State) -> Option<P> {
         self.0.outcome(state)
     }
 }
@@ -116,7 +123,7 @@ impl<G: Game> Game for Plain<'_, G> {
 /// # Errors
 ///
 /// [`Error::IllegalMove`], or [`Error::GameOver`] if the game ends before the moves do.
-pub fn replay<G: Game>(
+pub fn replay<G: Game<P>, P: Payoff>(
     game: &G,
     state: G::State,
     moves: impl IntoIterator<Item = G::Move>,

@@ -1,13 +1,14 @@
 //! The trait for games that can number their positions.
 
 use crate::game::Game;
+use crate::payoff::{Outcome, Payoff};
 
 /// A game whose positions have dense numbers, which a [`Tablebase`](crate::Tablebase) needs.
 /// [`check_index`](crate::check_index) tests it against the rules.
 ///
 /// A tablebase stores each value as the player to move sees it. So symmetric states may share an
 /// index, and so may states that are the same with the players exchanged.
-pub trait Indexed: Game {
+pub trait Indexed<P: Payoff = Outcome>: Game<P> {
     /// One more than the largest index. A tablebase takes a little over a byte for each.
     fn index_count(&self) -> u64;
 

@@ -10,11 +10,13 @@ mod error;
 mod game;
 #[cfg(feature = "games")]
 pub mod games;
+mod held;
 mod indexed;
 mod knowledge;
 mod memory;
 mod minmax;
 mod moves;
+mod payoff;
 mod platform;
 mod play;
 mod retrograde;
@@ -33,9 +35,11 @@ pub use cluster::{Cluster, Summary};
 pub use dot::Picture;
 pub use error::{Error, Fault, FileProblem, Result};
 pub use game::{Game, Plain, replay};
+pub use held::Held;
 pub use indexed::Indexed;
 pub use knowledge::{Bounds, Candidate, Goal};
 pub use minmax::{Choice, Lookahead, Minmax, Verdict, Viewpoint};
+pub use payoff::{Outcome, Payoff, Score};
 pub use play::{Agent, DepthLimited, Dice, Match, Odds, OddsOptions, Perfect, Random, Style};
 pub use retrograde::{Attractor, Counts, GraphSolution, Solution, solve, solve_from};
 pub use solver::{Ending, Line, Solver};
@@ -43,7 +47,7 @@ pub use solver::{Ending, Line, Solver};
 pub use store::{SavedSolution, SavedTablebase};
 pub use strategy::{Sheet, Strategy};
 pub use tablebase::Tablebase;
-pub use value::{Outcome, Player, Value};
+pub use value::{Player, Value};
 
 /// Runs the code in the manual as tests.
 #[cfg(all(doctest, feature = "games", feature = "store"))]

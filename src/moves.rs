@@ -5,6 +5,7 @@ use std::hash::Hash;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::memory::heap_of;
+use crate::payoff::Payoff;
 
 const MAX_MOVES: usize = 1 << 24;
 const MAX_BYTES: usize = 1 << 30;
@@ -30,7 +31,7 @@ pub(crate) fn ensure_listable<State: Hash>(count: usize, next: &State) -> Result
 
 /// Visits the moves of a state that is not final, and returns how many there are.
 #[inline(always)]
-pub(crate) fn for_each_move<G: Game>(
+pub(crate) fn for_each_move<G: Game<P>, P: Payoff>(
     game: &G,
     state: &G::State,
     mut visit: impl FnMut(G::Move, G::State),
@@ -45,7 +46,10 @@ pub(crate) fn for_each_move<G: Game>(
 }
 
 /// The successors of any state. A final has none.
-pub(crate) fn moves<G: Game>(game: &G, state: &G::State) -> Result<Vec<(G::Move, G::State)>> {
+pub(crate) fn moves<G: Game<P>, P: Payoff>(
+    game: &G,
+    state: &G::State,
+) -> Result<Vec<(G::Move, G::State)>> {
     let mut moves = Vec::new();
     if game.outcome(state).is_none() {
         for_each_move(game, state, |action, next| moves.push((action, next)))?;

@@ -7,7 +7,8 @@ use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::memory::heap_of;
 use crate::moves::moves;
-use crate::value::{Outcome, Player, Value};
+use crate::payoff::{Outcome, Payoff};
+use crate::value::{Player, Value};
 
 /// Anything that knows the value of a state: a [`Solution`](crate::Solution), a
 /// [`Minmax`](crate::Minmax), a [`Tablebase`](crate::Tablebase) or a saved file.
@@ -19,7 +20,7 @@ use crate::value::{Outcome, Player, Value};
 ///
 /// A table fails with [`Error::Unsolved`] on a state that it does not hold, and a search with
 /// [`Error::Stuck`] or [`Error::Stopped`].
-pub trait Solver<G: Game> {
+pub trait Solver<G: Game<P>, P: Payoff = Outcome> {
     /// The game being solved.
     fn game(&self) -> &G;
 
@@ -79,7 +80,7 @@ pub trait Solver<G: Game> {
     /// # Errors
     ///
     /// [`Error::Stopped`] under the solver's budget, from a table too.
-    fn best_line(&self, state: &G::State) -> Result<Line<G::Move>> {
+    fn best_line(&self, state: &G::State) -> Result<Line<G::Move, P>> {
         let meter = self.budget().start()?;
         // Only a drawn line can repeat: along any other, the distance falls.
         let can_repeat = self.value(state)? == Value::DRAW;
@@ -103,35 +104,35 @@ pub trait Solver<G: Game> {
 
 /// A game played out.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Line<Move> {
+pub struct Line<Move, P = Outcome> {
     /// The moves, in order.
     pub moves: Vec<Move>,
     /// Why there are no more.
-    pub ending: Ending,
+    pub ending: Ending<P>,
 }
 
 /// Why a [`Line`] stops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub enum Ending<P = Outcome> {
     /// The game is over.
-    Final(Outcome),
+    Final(P),
     /// The last move returned to an earlier position: play goes on for ever, which is a draw.
     Repetition,
 }
 
-impl Ending {
+impl<P: Payoff> Ending<P> {
     /// The result of the game.
-    pub fn outcome(self) -> Outcome {
+    pub fn outcome(self) -> P {
         match self {
             Self::Final(outcome) => outcome,
-            Self::Repetition => Outcome::DRAW,
+            Self::Repetition => P::DRAW,
         }
     }
 }
 
 /// The best move and the state that it leads to.
-pub(crate) fn best_successor<G: Game>(
-    solver: &(impl Solver<G> + ?Sized),
+pub(crate) fn best_successor<G: Game<P>, P: Payoff>(
+    solver: &(impl Solver<G, P> + ?Sized),
     state: &G::State,
 ) -> Result<(G::Move, G::State)> {
     let game = solver.game();

@@ -1,4 +1,4 @@
-//! Players, outcomes, and the order of values that every solver shares.
+//! Players, and the order of values that every solver shares.
 
 use std::fmt;
 use std::ops::Not;
@@ -50,22 +50,6 @@ impl Not for Player {
 impl fmt::Display for Player {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(if *self == Self::One { "One" } else { "Two" })
-    }
-}
-
-/// How a game ended: a score for player One. A win is +1, a draw 0, a loss -1, and a scored game
-/// uses any other, as in `Outcome(my_boxes - your_boxes)`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Outcome(pub i32);
-
-impl Outcome {
-    /// Nobody wins.
-    pub const DRAW: Self = Self(0);
-
-    /// `winner` wins.
-    #[inline]
-    pub const fn win(winner: Player) -> Self {
-        Self(winner.sign())
     }
 }
 
@@ -197,13 +181,6 @@ impl Value {
     #[inline]
     pub(crate) const fn best_of_same_score(self) -> Self {
         Self(self.wide_score() * POINT + if self.0 < 0 { FAR as i64 } else { 0 })
-    }
-}
-
-impl From<Outcome> for Value {
-    #[inline]
-    fn from(outcome: Outcome) -> Self {
-        Self::new(outcome.0, 0)
     }
 }
 

@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use attractor::{Outcome, Player};
+use attractor::{Player, Score};
 use toml::{Table, Value};
 
 use crate::common::Result;
 
 pub enum Position {
     Turn(Player, Vec<usize>),
-    Final(Outcome),
+    Final(Score),
 }
 
 /// Positions are numbered in the order of the sections: One's, Two's, the finals.
@@ -111,7 +111,7 @@ fn take(file: &mut Table, wanted: &str) -> Result<Option<Value>> {
     }
 }
 
-fn score(name: &str, entry: &Value) -> std::result::Result<Outcome, String> {
+fn score(name: &str, entry: &Value) -> std::result::Result<Score, String> {
     let number = match entry {
         Value::Integer(number) => Some(*number as f64),
         Value::Float(number) => Some(*number),
@@ -119,7 +119,7 @@ fn score(name: &str, entry: &Value) -> std::result::Result<Outcome, String> {
         _ => None,
     };
     let whole = number.filter(|&number| f64::from(number as i32) == number);
-    whole.map(|number| Outcome(number as i32)).ok_or_else(|| {
+    whole.map(|number| Score(number as i32)).ok_or_else(|| {
         format!(
             "the final {name:?} has the score {entry}: it must be a whole number from {} to {}",
             i32::MIN,

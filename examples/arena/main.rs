@@ -7,7 +7,7 @@ mod file;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use attractor::{Game, Outcome, Player, Solver};
+use attractor::{Game, Player, Score, Solver};
 use clap::Parser;
 use common::{Flags, Job, Report, Show};
 use file::{ArenaFile, Position};
@@ -40,7 +40,7 @@ struct TypedArena {
     is_score_only: bool,
 }
 
-impl Game for TypedArena {
+impl Game<Score> for TypedArena {
     type State = usize;
     type Move = usize;
 
@@ -64,7 +64,7 @@ impl Game for TypedArena {
         nexts.iter().map(|&next| (next, next))
     }
 
-    fn outcome(&self, &position: &usize) -> Option<Outcome> {
+    fn outcome(&self, &position: &usize) -> Option<Score> {
         if let Position::Final(outcome) = self.file.positions[position] {
             Some(outcome)
         } else {
@@ -73,7 +73,7 @@ impl Game for TypedArena {
     }
 }
 
-impl Show for TypedArena {
+impl Show<Score> for TypedArena {
     fn board(&self, position: &usize) -> String {
         self.write(position)
     }
@@ -84,7 +84,7 @@ impl Show for TypedArena {
 
     fn extend_report(
         &self,
-        solver: &dyn Solver<Self>,
+        solver: &dyn Solver<Self, Score>,
         _: &usize,
         report: &mut Report,
     ) -> common::Result {

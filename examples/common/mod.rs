@@ -14,8 +14,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use attractor::{
-    Budget, Error, FileProblem, Game, Indexed, Minmax, SavedSolution, SavedTablebase, Solver,
-    Tablebase,
+    Budget, Error, FileProblem, Game, Indexed, Minmax, Outcome, Payoff, SavedSolution,
+    SavedTablebase, Solver, Tablebase,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -27,7 +27,9 @@ pub use report::Report;
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// How a game is put before a person.
-pub trait Show: Game<Move: Display, State: Serialize + DeserializeOwned> {
+pub trait Show<P: Payoff = Outcome>:
+    Game<P, Move: Display, State: Serialize + DeserializeOwned>
+{
     /// A position as text.
     fn board(&self, state: &Self::State) -> String;
 
@@ -42,7 +44,7 @@ pub trait Show: Game<Move: Display, State: Serialize + DeserializeOwned> {
     }
 
     /// Adds what is particular to this game.
-    fn extend_report(&self, _: &dyn Solver<Self>, _start: &Self::State, _: &mut Report) -> Result
+    fn extend_report(&self, _: &dyn Solver<Self, P>, _start: &Self::State, _: &mut Report) -> Result
     where
         Self: Sized,
     {
@@ -50,10 +52,10 @@ pub trait Show: Game<Move: Display, State: Serialize + DeserializeOwned> {
     }
 }
 
-type AnySolver<'g, G> = Box<dyn Solver<G> + 'g>;
+type AnySolver<'g, G, P> = Box<dyn Solver<G, P> + 'g>;
 
 /// One position of one game.
-pub struct Job<'g, G: Game> {
+pub struct Job<'g, G: Game<P>, P: Payoff = Outcome> {
     pub game: &'g G,
     /// Names the game and all its parameters: the title, and the label of a saved file.
     pub label: String,
@@ -64,7 +66,7 @@ pub struct Job<'g, G: Game> {
     pub method: Method,
 }
 
-impl<'g, G: Show> Job<'g, G> {
+impl<'g, G: Show<P>, P: Payoff> Job<'g, G, P> {
     pub fn new(game: &'g G, label: String) -> Self {
         Self {
             game,
@@ -85,7 +87,7 @@ impl<'g, G: Show> Job<'g, G> {
     /// The same, for a game that has a tablebase.
     pub fn run_indexed(&self, flags: &Flags) -> Result
     where
-        G: Indexed,
+        G: Indexed<P>,
     {
         self.run_with(flags, |budget| {
             if let Some(path) = &flags.load {
@@ -105,7 +107,7 @@ impl<'g, G: Show> Job<'g, G> {
     fn run_with(
         &self,
         flags: &Flags,
-        tablebase: impl Fn(&Budget) -> Result<AnySolver<'g, G>>,
+        tablebase: impl Fn(&Budget) -> Result<AnySolver<'g, G, P>>,
     ) -> Result {
         let (budget, spinner) = flags.limits.budget(flags.play);
         let solver = self.solver(flags, &budget, tablebase)?;
@@ -119,8 +121,8 @@ impl<'g, G: Show> Job<'g, G> {
         &self,
         flags: &Flags,
         budget: &Budget,
-        tablebase: impl Fn(&Budget) -> Result<AnySolver<'g, G>>,
-    ) -> Result<AnySolver<'g, G>> {
+        tablebase: impl Fn(&Budget) -> Result<AnySolver<'g, G, P>>,
+    ) -> Result<AnySolver<'g, G, P>> {
         if let Some(path) = &flags.load {
             return match SavedSolution::open_parts(
                 self.game,

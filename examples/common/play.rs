@@ -2,11 +2,11 @@
 
 use std::io::{BufRead, Write, stdin, stdout};
 
-use attractor::{Player, Solver, Value};
+use attractor::{Payoff, Player, Solver, Value};
 
 use super::{Result, Show};
 
-pub fn play<G: Show>(solver: &dyn Solver<G>, start: &G::State) -> Result {
+pub fn play<G: Show<P>, P: Payoff>(solver: &dyn Solver<G, P>, start: &G::State) -> Result {
     let game = solver.game();
     let Some(person) = choose_side(game.player(start))? else { return Ok(()) };
     // The positions in which the person has moved, for undo.
@@ -14,7 +14,7 @@ pub fn play<G: Show>(solver: &dyn Solver<G>, start: &G::State) -> Result {
     loop {
         writeln!(stdout(), "\n{}", game.board(&state))?;
         if let Some(outcome) = game.outcome(&state) {
-            let margin = outcome.0.unsigned_abs();
+            let margin = outcome.score().unsigned_abs();
             let margin = if margin > 1 { format!(" by {margin}") } else { String::new() };
             return Ok(match Value::from(outcome).winner() {
                 Some(winner) if winner == person => writeln!(stdout(), "You win{margin}."),
@@ -61,8 +61,8 @@ enum Turn<Move> {
     Quit,
 }
 
-fn take_turn<G: Show>(
-    solver: &dyn Solver<G>,
+fn take_turn<G: Show<P>, P: Payoff>(
+    solver: &dyn Solver<G, P>,
     state: &G::State,
     can_undo: bool,
 ) -> Result<Turn<G::Move>> {

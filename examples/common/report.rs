@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use attractor::{Ending, Error, Picture, Player, Sheet, Solver, Value};
+use attractor::{Ending, Error, Payoff, Picture, Player, Sheet, Solver, Value};
 use serde_json::{Map, json};
 
 use super::{Flags, Job, Method, Result, Show, note};
@@ -19,7 +19,11 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new<G: Show>(job: &Job<G>, solver: &dyn Solver<G>, flags: &Flags) -> Result<Self> {
+    pub fn new<G: Show<P>, P: Payoff>(
+        job: &Job<G, P>,
+        solver: &dyn Solver<G, P>,
+        flags: &Flags,
+    ) -> Result<Self> {
         let (game, start) = (job.game, &job.start);
         let mut report =
             Self { lines: vec![job.label.clone()], is_text: !flags.json, ..Self::default() };
@@ -79,7 +83,12 @@ impl Report {
         });
     }
 
-    pub fn set_winning<G: Show>(&mut self, game: &G, start: &G::State, moves: &[G::Move]) {
+    pub fn set_winning<G: Show<P>, P: Payoff>(
+        &mut self,
+        game: &G,
+        start: &G::State,
+        moves: &[G::Move],
+    ) {
         let names: Vec<_> = moves.iter().map(|action| game.write(action)).collect();
         if game.outcome(start).is_none() {
             let list = if names.is_empty() { "none".into() } else { names.join(" ") };
@@ -93,7 +102,11 @@ impl Report {
         self.lines.push(format!("Positions stored: {positions}"));
     }
 
-    fn add_best_line<G: Show>(&mut self, solver: &dyn Solver<G>, start: &G::State) -> Result {
+    fn add_best_line<G: Show<P>, P: Payoff>(
+        &mut self,
+        solver: &dyn Solver<G, P>,
+        start: &G::State,
+    ) -> Result {
         let (game, line) = (solver.game(), solver.best_line(start)?);
         let shown = game.write_line(start, &line.moves[..line.moves.len().min(LINE_SHOWN)]);
         let rest = match line.ending {
@@ -105,11 +118,11 @@ impl Report {
         Ok(())
     }
 
-    pub fn add_sheet<'s, G: Show>(
+    pub fn add_sheet<'s, G: Show<P>, P: Payoff>(
         &mut self,
-        solver: &'s dyn Solver<G>,
+        solver: &'s dyn Solver<G, P>,
         start: &G::State,
-    ) -> Result<Option<Sheet<'s, G>>> {
+    ) -> Result<Option<Sheet<'s, G, P>>> {
         let sheet = match Sheet::smallest(solver, start) {
             Err(Error::NoStrategy { .. }) => {
                 note("A draw has no sheet.");

@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::game::Game;
 use crate::memory::heap_of;
 use crate::moves::for_each_move;
+use crate::payoff::Payoff;
 use crate::platform::with_best_instructions;
 use crate::value::Value;
 
@@ -27,7 +28,7 @@ const MAX_BATCH_BYTES: usize = 4 << 20;
 
 /// Explores all that `starts` can reach, folding symmetry. A state to which `settled` gives a
 /// value counts as a final. The numbering does not depend on the threads.
-pub(crate) fn explore<G: Game>(
+pub(crate) fn explore<G: Game<P>, P: Payoff>(
     game: &G,
     starts: impl IntoIterator<Item = G::State>,
     settled: impl Fn(&G::State) -> Option<Value> + Sync,
@@ -88,7 +89,7 @@ pub(crate) fn explore<G: Game>(
 
 /// A position's role and number of moves. `visit` is given the state that each move leads to.
 #[inline(always)]
-fn ask_rules<G: Game>(
+fn ask_rules<G: Game<P>, P: Payoff>(
     game: &G,
     state: &G::State,
     settled: &impl Fn(&G::State) -> Option<Value>,
@@ -110,7 +111,7 @@ fn ask_rules<G: Game>(
 }
 
 /// Expands positions one by one, up to number `end`, or until the budget should see their states.
-fn expand_directly<G: Game>(
+fn expand_directly<G: Game<P>, P: Payoff>(
     game: &G,
     graph: &mut Graph<G::State>,
     end: usize,
@@ -165,7 +166,7 @@ impl<State: Eq + std::hash::Hash + std::fmt::Debug> Batch<State> {
     }
 
     /// Asks the rules about `positions`, or about as many of them as fit.
-    fn expand<G: Game<State = State>>(
+    fn expand<G: Game<P, State = State>, P: Payoff>(
         &mut self,
         game: &G,
         positions: &[State],

@@ -6,7 +6,8 @@ use std::hash::Hash;
 use petgraph::visit::{GraphBase, IntoNeighbors};
 
 use crate::game::Game;
-use crate::value::{Outcome, Player};
+use crate::payoff::{Outcome, Payoff};
+use crate::value::Player;
 
 /// The game of pushing a token along the edges of your own petgraph graph.
 ///
@@ -29,27 +30,27 @@ use crate::value::{Outcome, Player};
 /// assert_eq!(solution.best_move(&start)?, goal);
 /// # Ok::<(), attractor::Error>(())
 /// ```
-pub struct GraphGame<'f, Graph: GraphBase> {
+pub struct GraphGame<'f, Graph: GraphBase, P = Outcome> {
     pub(crate) graph: Graph,
     start: Graph::NodeId,
     owner: Box<dyn Fn(Graph::NodeId) -> Player + Sync + 'f>,
-    outcome: Box<dyn Fn(Graph::NodeId) -> Option<Outcome> + Sync + 'f>,
+    outcome: Box<dyn Fn(Graph::NodeId) -> Option<P> + Sync + 'f>,
 }
 
-impl<'f, Graph: GraphBase> GraphGame<'f, Graph> {
+impl<'f, Graph: GraphBase, P: Payoff> GraphGame<'f, Graph, P> {
     /// `owner` says who moves at a node, and `outcome` which nodes are final. Edges that leave a
     /// final are ignored.
     pub fn new(
         graph: Graph,
         start: Graph::NodeId,
         owner: impl Fn(Graph::NodeId) -> Player + Sync + 'f,
-        outcome: impl Fn(Graph::NodeId) -> Option<Outcome> + Sync + 'f,
+        outcome: impl Fn(Graph::NodeId) -> Option<P> + Sync + 'f,
     ) -> Self {
         Self { graph, start, owner: Box::new(owner), outcome: Box::new(outcome) }
     }
 }
 
-impl<Graph> Game for GraphGame<'_, Graph>
+impl<Graph, P: Payoff> Game<P> for GraphGame<'_, Graph, P>
 where
     Graph: IntoNeighbors<NodeId: Eq + Hash + Debug + Send + Sync> + Sync,
 {
@@ -68,12 +69,12 @@ where
         self.graph.neighbors(node).map(|next| (next, next))
     }
 
-    fn outcome(&self, &node: &Self::State) -> Option<Outcome> {
+    fn outcome(&self, &node: &Self::State) -> Option<P> {
         (self.outcome)(node)
     }
 }
 
-impl<Graph: GraphBase<NodeId: Debug>> Debug for GraphGame<'_, Graph> {
+impl<Graph: GraphBase<NodeId: Debug>, P> Debug for GraphGame<'_, Graph, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("GraphGame").field("start", &self.start).finish_non_exhaustive()
     }

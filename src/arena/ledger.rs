@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use crate::game::Game;
 use crate::memory;
+use crate::payoff::Payoff;
 use crate::platform::prefetch;
 use crate::value::{Player, Value};
 
@@ -24,7 +25,7 @@ pub(crate) enum Role {
 
 impl Role {
     #[inline(always)]
-    pub fn of<G: Game>(game: &G, state: &G::State) -> Self {
+    pub fn of<G: Game<P>, P: Payoff>(game: &G, state: &G::State) -> Self {
         match game.outcome(state) {
             Some(outcome) => Self::Settled(outcome.into()),
             None => Self::Open(game.player(state)),

@@ -21,19 +21,20 @@ pub(crate) use states::{States, hash_of};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::{Game, Plain};
+use crate::payoff::{Outcome, Payoff};
 
 /// Every position that some start states can reach, and the moves between them.
 ///
 /// Use it to ask for the [attractor](Arena::attractor) of any set of states, or to hand a game
 /// to [petgraph](Arena::to_petgraph). It folds no symmetry, since a set of targets may have none.
 #[derive(Debug)]
-pub struct Arena<'g, G: Game> {
+pub struct Arena<'g, G: Game<P>, P: Payoff = Outcome> {
     pub(crate) game: &'g G,
     pub(crate) graph: Graph<G::State>,
     pub(crate) budget: Budget,
 }
 
-impl<'g, G: Game> Arena<'g, G> {
+impl<'g, G: Game<P>, P: Payoff> Arena<'g, G, P> {
     /// Explores from `starts`, breadth first.
     ///
     /// # Errors

@@ -6,9 +6,10 @@ use super::{Inspection, ensure, successors};
 use crate::error::Fault;
 use crate::game::Game;
 use crate::knowledge::{Bounds, Goal, INFINITE};
+use crate::payoff::Payoff;
 
 /// The representative must play as the state does, move for move.
-pub(super) fn inspect_symmetry<G: Game>(
+pub(super) fn inspect_symmetry<G: Game<P>, P: Payoff>(
     game: &G,
     state: &G::State,
     moves: &[(G::Move, G::State)],
@@ -36,7 +37,7 @@ pub(super) fn inspect_symmetry<G: Game>(
 }
 
 /// `proven` gives what the rules alone prove about a state's value.
-pub(super) fn inspect_search<G: Game>(
+pub(super) fn inspect_search<G: Game<P>, P: Payoff>(
     game: &G,
     state: &G::State,
     proven: impl Fn(&G::State) -> Bounds,

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::{Coverage, Inspection, USUAL_POSITIONS, ensure, refuted, successors, survey};
 use crate::error::{Error, Fault, Result};
 use crate::indexed::Indexed;
-use crate::value::Value;
+use crate::payoff::Payoff;
 
 /// [`check`](crate::check()), and also a test of everything that a
 /// [`Tablebase`](crate::Tablebase) relies on: that states which share an index play alike, that
@@ -15,7 +15,7 @@ use crate::value::Value;
 /// # Errors
 ///
 /// [`Error::Refuted`]. If play does not reach the fault, it names the index instead of moves.
-pub fn check_index<G: Indexed>(game: &G) -> Result<Coverage> {
+pub fn check_index<G: Indexed<P>, P: Payoff>(game: &G) -> Result<Coverage> {
     check_index_up_to(game, USUAL_POSITIONS)
 }
 
@@ -24,7 +24,7 @@ pub fn check_index<G: Indexed>(game: &G) -> Result<Coverage> {
 /// # Errors
 ///
 /// As [`check_index`].
-pub fn check_index_up_to<G: Indexed>(game: &G, positions: usize) -> Result<Coverage> {
+pub fn check_index_up_to<G: Indexed<P>, P: Payoff>(game: &G, positions: usize) -> Result<Coverage> {
     let coverage = survey(game, positions, |state| inspect(game, state))?;
     let (count, most, mut random) =
         (game.index_count(), positions as u64, fastrand::Rng::with_seed(0));
@@ -45,7 +45,7 @@ pub fn check_index_up_to<G: Indexed>(game: &G, positions: usize) -> Result<Cover
     Ok(coverage)
 }
 
-fn inspect<G: Indexed>(game: &G, state: &G::State) -> Inspection {
+fn inspect<G: Indexed<P>, P: Payoff>(game: &G, state: &G::State) -> Inspection {
     let stored = representative(game, state)?;
     // All that a tablebase sees of a move: the other end's index, and whether the mover changes.
     let link =
@@ -53,8 +53,7 @@ fn inspect<G: Indexed>(game: &G, state: &G::State) -> Inspection {
     let links = |from: &G::State| {
         HashSet::from_iter(successors(game, from).iter().map(|(_, to)| link(from, to)))
     };
-    let outcome =
-        |state: &G::State| Some(Value::from(game.outcome(state)?).seen_by(game.player(state)));
+    let outcome = |state: &G::State| Some(game.outcome(state)?.into().seen_by(game.player(state)));
     let plays_alike =
         stored == *state || (outcome(&stored) == outcome(state) && links(&stored) == links(state));
     ensure(plays_alike, Fault::Index, || {
@@ -84,7 +83,7 @@ fn inspect<G: Indexed>(game: &G, state: &G::State) -> Inspection {
 }
 
 /// The state that a tablebase solves in place of `state`.
-fn representative<G: Indexed>(
+fn representative<G: Indexed<P>, P: Payoff>(
     game: &G,
     state: &G::State,
 ) -> std::result::Result<G::State, super::Finding> {

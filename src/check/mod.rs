@@ -14,6 +14,7 @@ pub use index::{check_index, check_index_up_to};
 use crate::error::{Error, Fault, Result};
 use crate::game::Game;
 use crate::moves::moves;
+use crate::payoff::Payoff;
 use crate::play::Dice;
 use region::Region;
 
@@ -50,7 +51,7 @@ type Inspection = std::result::Result<(), Finding>;
 /// # Errors
 ///
 /// [`Error::Refuted`], with the moves that lead to the fault.
-pub fn check<G: Game>(game: &G) -> Result<Coverage> {
+pub fn check<G: Game<P>, P: Payoff>(game: &G) -> Result<Coverage> {
     check_up_to(game, USUAL_POSITIONS)
 }
 
@@ -59,12 +60,12 @@ pub fn check<G: Game>(game: &G) -> Result<Coverage> {
 /// # Errors
 ///
 /// As [`check`], or [`Error::Stopped`] if they do not fit in memory.
-pub fn check_up_to<G: Game>(game: &G, positions: usize) -> Result<Coverage> {
+pub fn check_up_to<G: Game<P>, P: Payoff>(game: &G, positions: usize) -> Result<Coverage> {
     survey(game, positions, |_| Ok(()))
 }
 
 /// [`check_up_to`], with one more `inspect`ion of each position.
-fn survey<G: Game>(
+fn survey<G: Game<P>, P: Payoff>(
     game: &G,
     positions: usize,
     inspect: impl Fn(&G::State) -> Inspection,
@@ -104,7 +105,7 @@ fn ensure(holds: bool, fault: Fault, reason: impl FnOnce() -> String) -> Inspect
 }
 
 /// The successors of a state, or none if they cannot be listed.
-fn successors<G: Game>(game: &G, state: &G::State) -> Vec<(G::Move, G::State)> {
+fn successors<G: Game<P>, P: Payoff>(game: &G, state: &G::State) -> Vec<(G::Move, G::State)> {
     moves(game, state).unwrap_or_default()
 }
 

@@ -9,6 +9,7 @@ use crate::error::{Error, Fault, Result};
 use crate::game::Game;
 use crate::knowledge::{Bounds, INFINITE};
 use crate::moves::moves;
+use crate::payoff::Payoff;
 use crate::retrograde::settle;
 use crate::value::{Player, Value};
 
@@ -19,7 +20,7 @@ const MOVES_PER_POSITION: usize = 40;
 const NEIGHBOURS: usize = 256;
 
 /// Positions in breadth-first order. Those past `graph.moves` are found but not expanded.
-pub(super) struct Region<'a, G: Game> {
+pub(super) struct Region<'a, G: Game<P>, P: Payoff> {
     game: &'a G,
     graph: Graph<G::State>,
     /// The moves from the game's start to the root.
@@ -28,7 +29,7 @@ pub(super) struct Region<'a, G: Game> {
     origins: Vec<(usize, G::Move)>,
 }
 
-impl<'a, G: Game> Region<'a, G> {
+impl<'a, G: Game<P>, P: Payoff> Region<'a, G, P> {
     /// Runs every check on up to `limit` positions from `root` on, and adds them to `examined`.
     /// Returns whether they are all that `root` can reach.
     pub fn examine(
@@ -117,7 +118,7 @@ impl<'a, G: Game> Region<'a, G> {
             let unknown = Value::new(i32::MAX, 0).seen_by(favoured);
             let role = |(position, state)| match self.game.outcome(state) {
                 _ if position < expanded => self.graph.ledger.role(position),
-                outcome => Role::Settled(outcome.map_or(unknown, Value::from)),
+                outcome => Role::Settled(outcome.map_or(unknown, P::into)),
             };
             let mut ledger: Ledger = states.iter().enumerate().map(role).collect();
             settle(&self.graph.moves, &mut ledger, 0, meter)?;

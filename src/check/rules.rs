@@ -6,9 +6,10 @@ use super::{Inspection, ensure, successors};
 use crate::arena::hash_of;
 use crate::error::{Error, Fault};
 use crate::game::Game;
+use crate::payoff::Payoff;
 
 /// `moves` are the successors of `state`, from an earlier call.
-pub(super) fn inspect<G: Game>(
+pub(super) fn inspect<G: Game<P>, P: Payoff>(
     game: &G,
     state: &G::State,
     moves: &[(G::Move, G::State)],
@@ -42,7 +43,11 @@ pub(super) fn hashes_agree<State: Eq + std::hash::Hash + std::fmt::Debug>(
 }
 
 /// Two states that are equal, though reached in different ways, must play alike.
-pub(super) fn play_alike<G: Game>(game: &G, a: &G::State, b: &G::State) -> Inspection {
+pub(super) fn play_alike<G: Game<P>, P: Payoff>(
+    game: &G,
+    a: &G::State,
+    b: &G::State,
+) -> Inspection {
     let differ = |what: &str| format!("{a:?} and {b:?} are equal but have different {what}");
     ensure(game.outcome(a) == game.outcome(b), Fault::Equality, || differ("outcomes"))?;
     if game.outcome(a).is_none() {

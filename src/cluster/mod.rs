@@ -18,6 +18,7 @@ use timely::communication::allocator::AllocatorBuilder;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::Game;
+use crate::payoff::Payoff;
 use crate::value::Value;
 use link::Link;
 use shard::Shard;
@@ -105,9 +106,10 @@ impl Cluster {
     ///
     /// As [`solve`](crate::solve), [`Error::File`], or [`Error::Cluster`] if the labels differ or a
     /// peer is lost. After a peer failed to come, timely goes on trying until the process exits.
-    pub fn solve<G>(&self, game: &G, label: &str, budget: &Budget) -> Result<Summary<G::Move>>
+    pub fn solve<G, P>(&self, game: &G, label: &str, budget: &Budget) -> Result<Summary<G::Move>>
     where
-        G: Game<State: Serialize + DeserializeOwned + 'static>,
+        G: Game<P, State: Serialize + DeserializeOwned + 'static>,
+        P: Payoff,
     {
         let (builders, network) = self.connect(budget)?;
         let (first, total) = (self.process * self.workers, self.hosts.len() * self.workers);
@@ -157,7 +159,7 @@ impl Cluster {
         Ok(Summary { parts, ..summaries.swap_remove(0) })
     }
 
-    fn work<G>(
+    fn work<G, P>(
         &self,
         mut link: Link<G::State>,
         game: &G,
@@ -165,7 +167,8 @@ impl Cluster {
         budget: &Budget,
     ) -> Result<Summary<G::Move>>
     where
-        G: Game<State: Serialize + DeserializeOwned + 'static>,
+        G: Game<P, State: Serialize + DeserializeOwned + 'static>,
+        P: Payoff,
     {
         let result = catch_unwind(AssertUnwindSafe(|| {
             Shard::new(game, &mut link, budget.start()?, self.workers)

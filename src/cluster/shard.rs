@@ -15,6 +15,7 @@ use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::memory;
 use crate::moves::{for_each_move, moves};
+use crate::payoff::Payoff;
 use crate::retrograde::{Access, Counters, LevelCodes, descend, seeds_of};
 use crate::store::{Part, save_part, stable_hash};
 use crate::value::{Player, Value};
@@ -22,7 +23,7 @@ use crate::value::{Player, Value};
 /// The most moves that a worker posts in a round, give or take one position's.
 const MOVES_PER_ROUND: usize = 1 << 17;
 
-pub(super) struct Shard<'a, G: Game<State: 'static>> {
+pub(super) struct Shard<'a, G: Game<P, State: 'static>, P: Payoff> {
     game: &'a G,
     link: &'a mut Link<G::State>,
     meter: Meter<'a>,
@@ -35,7 +36,7 @@ pub(super) struct Shard<'a, G: Game<State: 'static>> {
     bytes_sent: usize,
 }
 
-impl<'a, G: Game<State: Serialize + DeserializeOwned + 'static>> Shard<'a, G> {
+impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> Shard<'a, G, P> {
     pub fn new(
         game: &'a G,
         link: &'a mut Link<G::State>,

@@ -24,6 +24,7 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::Game;
 use crate::knowledge::Bounds;
+use crate::payoff::{Outcome, Payoff};
 use crate::solver::Solver;
 use crate::value::{Player, Value};
 use engine::Engine;
@@ -46,13 +47,13 @@ use window::Window;
 /// # }
 /// # Ok::<(), attractor::Error>(())
 /// ```
-pub struct Minmax<'g, G: Game> {
+pub struct Minmax<'g, G: Game<P>, P: Payoff = Outcome> {
     game: &'g G,
     budget: Budget,
-    engine: Mutex<Engine<'g, G>>,
+    engine: Mutex<Engine<'g, G, P>>,
 }
 
-impl<'g, G: Game> Minmax<'g, G> {
+impl<'g, G: Game<P>, P: Payoff> Minmax<'g, G, P> {
     /// A search with the default budget.
     pub fn new(game: &'g G) -> Self {
         Self::with_budget(game, &Budget::new())
@@ -75,7 +76,7 @@ impl<'g, G: Game> Minmax<'g, G> {
         self.engine().expanded()
     }
 
-    fn engine(&self) -> MutexGuard<'_, Engine<'g, G>> {
+    fn engine(&self) -> MutexGuard<'_, Engine<'g, G, P>> {
         // The table holds only what was proven, even after a panic in the rules.
         self.engine.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -85,7 +86,7 @@ impl<'g, G: Game> Minmax<'g, G> {
     }
 }
 
-impl<G: Game> Solver<G> for Minmax<'_, G> {
+impl<G: Game<P>, P: Payoff> Solver<G, P> for Minmax<'_, G, P> {
     fn game(&self) -> &G {
         self.game
     }
@@ -117,7 +118,7 @@ impl<G: Game> Solver<G> for Minmax<'_, G> {
     }
 }
 
-impl<G: Game> fmt::Debug for Minmax<'_, G> {
+impl<G: Game<P>, P: Payoff> fmt::Debug for Minmax<'_, G, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Minmax").field("budget", &self.budget).finish_non_exhaustive()
     }

@@ -6,6 +6,7 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::Game;
 use crate::knowledge::{Bounds, Goal};
+use crate::payoff::Payoff;
 use crate::value::{Player, Value};
 
 /// The positions that the first round may expand, on quick wins and on the question itself.
@@ -32,9 +33,9 @@ impl Question {
     /// Which it will be is not known, so the two take turns, and the quick tests get an ever
     /// smaller share. In a long game a walk takes turns too. A search that runs out of effort
     /// resumes from what it left in the table.
-    pub fn answer<G: Game>(
+    pub fn answer<G: Game<P>, P: Payoff>(
         self,
-        engine: &mut Engine<G>,
+        engine: &mut Engine<G, P>,
         root: &G::State,
         budget: &Budget,
     ) -> Result<Bounds> {

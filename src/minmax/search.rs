@@ -16,6 +16,7 @@ use crate::game::Game;
 use crate::knowledge::{Bounds, Goal};
 use crate::memory;
 use crate::moves::ensure_listable;
+use crate::payoff::Payoff;
 use crate::platform::with_best_instructions;
 use crate::value::{POINT, Player, Value};
 
@@ -30,14 +31,14 @@ const CHECK_EVERY_CHILDREN: usize = 4096;
 const DEFERRED: i64 = i64::MIN;
 
 /// What all threads of a search share.
-pub(super) struct Shared<'g, G: Game> {
+pub(super) struct Shared<'g, G: Game<P>, P: Payoff> {
     pub game: &'g G,
-    pub table: Table<'g, G>,
+    pub table: Table<'g, G, P>,
     pub solved: Solved<G::State>,
     pub claims: Claims,
 }
 
-impl<G: Game> Shared<'_, G> {
+impl<G: Game<P>, P: Payoff> Shared<'_, G, P> {
     /// What the rules, the solved positions and the game's bounds say about a state.
     #[inline(always)]
     pub fn evident(&self, state: &G::State) -> Bounds {
@@ -63,11 +64,11 @@ struct Node<State> {
 
 impl<State: Eq> Node<State> {
     #[inline(always)]
-    fn look_up<G: Game<State = State>>(
+    fn look_up<G: Game<P, State = State>, P: Payoff>(
         &self,
         depth: usize,
         scratch: &Scratch<State>,
-        table: &mut Handle<Table<G>>,
+        table: &mut Handle<Table<G, P>>,
     ) -> Bounds {
         if scratch.serves(depth) {
             scratch.get(self.place, &self.state)
@@ -87,11 +88,11 @@ struct Trail {
 impl Trail {
     /// Looks up all but the last `lag` children.
     #[inline(always)]
-    fn follow<G: Game>(
+    fn follow<G: Game<P>, P: Payoff>(
         &mut self,
         waiting: &mut [Node<G::State>],
         lag: usize,
-        table: &mut Handle<Table<G>>,
+        table: &mut Handle<Table<G, P>>,
         tally: &mut Tally,
     ) {
         while self.probed + lag < waiting.len() && !tally.is_cut_off() {
@@ -182,9 +183,9 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
     }
 
     /// Expands up to `quota` positions, and returns the root's bounds if that settles it.
-    pub fn run<G: Game<State = State>>(
+    pub fn run<G: Game<P, State = State>, P: Payoff>(
         &mut self,
-        shared: &mut Handle<Shared<G>>,
+        shared: &mut Handle<Shared<G, P>>,
         quota: u64,
     ) -> Result<Option<Bounds>> {
         self.history.wake_after(self.expanded);
@@ -213,9 +214,9 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
     }
 
     #[inline(always)]
-    fn visit_best_child<G: Game<State = State>>(
+    fn visit_best_child<G: Game<P, State = State>, P: Payoff>(
         &mut self,
-        shared: &mut Handle<Shared<G>>,
+        shared: &mut Handle<Shared<G, P>>,
     ) -> Result<()> {
         let depth = self.depth();
         let frame = &mut self.path[depth];
@@ -253,9 +254,9 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
 
     /// Puts `node` on the path, and stacks the children that it takes a search to settle.
     #[inline(always)]
-    fn expand<G: Game<State = State>>(
+    fn expand<G: Game<P, State = State>, P: Payoff>(
         &mut self,
-        shared: &mut Handle<Shared<G>>,
+        shared: &mut Handle<Shared<G, P>>,
         node: Node<State>,
         window: Window,
     ) -> Result<()> {
@@ -323,7 +324,10 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
 
     /// Stores the result of the last position on the path, and hands it to its parent.
     #[inline(always)]
-    fn conclude<G: Game<State = State>>(&mut self, shared: &mut Handle<Shared<G>>) {
+    fn conclude<G: Game<P, State = State>, P: Payoff>(
+        &mut self,
+        shared: &mut Handle<Shared<G, P>>,
+    ) {
         let Some(Frame { node, tally, began, is_claimed, .. }) = self.leave() else { return };
         let (bounds, work) =
             (tally.conclusion(self.goal), (self.expanded - began + 1).ilog2() as u8);
@@ -346,9 +350,9 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
 
     /// Tells the scratch table whether it has lost this result before.
     #[cold]
-    fn sample<G: Game<State = State>>(
+    fn sample<G: Game<P, State = State>, P: Payoff>(
         &mut self,
-        table: &mut Handle<Table<G>>,
+        table: &mut Handle<Table<G, P>>,
         place: Place,
         state: State,
         bounds: Bounds,
@@ -367,7 +371,10 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
     }
 
     /// Claims the positions on the path, and backs out of any that another thread has settled.
-    pub fn synchronise<G: Game<State = State>>(&mut self, shared: &mut Handle<Shared<G>>) {
+    pub fn synchronise<G: Game<P, State = State>, P: Payoff>(
+        &mut self,
+        shared: &mut Handle<Shared<G, P>>,
+    ) {
         for depth in 1..self.path.len() {
             let was_claimed = std::mem::replace(&mut self.path[depth].is_claimed, true);
             let (window, node) =

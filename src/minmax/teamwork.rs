@@ -12,6 +12,7 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::Game;
 use crate::knowledge::Bounds;
+use crate::payoff::Payoff;
 
 /// How long the threads run before the budget and the table are looked after.
 const SHIFT: Duration = Duration::from_millis(10);
@@ -54,9 +55,9 @@ impl Claims {
 }
 
 /// Runs all `searches` for a short while, or until one ends or reaches its alarm.
-pub(super) fn run_shift<G: Game>(
+pub(super) fn run_shift<G: Game<P>, P: Payoff>(
     searches: &mut [Search<G::State>],
-    shared: &Shared<G>,
+    shared: &Shared<G, P>,
     stride: u64,
     budget: &Budget,
 ) -> Result<Option<Bounds>> {

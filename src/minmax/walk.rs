@@ -12,6 +12,7 @@ use crate::error::Result;
 use crate::game::Game;
 use crate::memory;
 use crate::moves::for_each_move;
+use crate::payoff::Payoff;
 use crate::value::{Player, Value};
 
 // Marks for positions that have no value yet. They lie below all values.
@@ -78,7 +79,7 @@ impl<State: Clone + Eq + Hash> Walk<State> {
     }
 
     /// Expands up to `allowance` more positions.
-    pub fn run<G: Game<State = State>>(
+    pub fn run<G: Game<P, State = State>, P: Payoff>(
         &mut self,
         game: &G,
         solved: &Solved<State>,
@@ -100,7 +101,7 @@ impl<State: Clone + Eq + Hash> Walk<State> {
     }
 
     /// Expands up to `quota` positions.
-    fn advance<G: Game<State = State>>(
+    fn advance<G: Game<P, State = State>, P: Payoff>(
         &mut self,
         game: &G,
         solved: &Solved<State>,
@@ -146,7 +147,7 @@ impl<State: Clone + Eq + Hash> Walk<State> {
     }
 
     #[inline(always)]
-    fn expand<G: Game<State = State>>(
+    fn expand<G: Game<P, State = State>, P: Payoff>(
         &mut self,
         game: &G,
         solved: &Solved<State>,
@@ -162,7 +163,7 @@ impl<State: Clone + Eq + Hash> Walk<State> {
             #[inline(always)]
             |_, next| {
                 let next = game.canonical(next);
-                if let Some(value) = game.outcome(&next).map(Value::from).or(solved.value(&next)) {
+                if let Some(value) = game.outcome(&next).map(P::into).or(solved.value(&next)) {
                     return frame.absorb(value);
                 }
                 let child = self.states.add(next);

@@ -4,11 +4,12 @@ use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::minmax::Lookahead;
 use crate::moves::moves;
+use crate::payoff::{Outcome, Payoff};
 use crate::solver::Solver;
 
 /// Chooses moves in a [`Match`](crate::Match). A closure `|state: &State| -> Move` is one, as long
 /// as it names the type of its argument.
-pub trait Agent<G: Game> {
+pub trait Agent<G: Game<P>, P: Payoff = Outcome> {
     /// A legal move in `state`, which is not final. Take all randomness from `dice`, so that a
     /// seed replays the match.
     ///
@@ -40,7 +41,7 @@ impl Dice {
 #[derive(Debug)]
 pub struct Perfect<'s, S: ?Sized>(pub &'s S);
 
-impl<G: Game, S: Solver<G> + ?Sized> Agent<G> for Perfect<'_, S> {
+impl<G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Agent<G, P> for Perfect<'_, S> {
     fn choose(&mut self, _: &G, state: &G::State, _: &mut Dice) -> Result<G::Move> {
         self.0.best_move(state)
     }
@@ -50,7 +51,7 @@ impl<G: Game, S: Solver<G> + ?Sized> Agent<G> for Perfect<'_, S> {
 #[derive(Clone, Copy, Debug)]
 pub struct Random;
 
-impl<G: Game> Agent<G> for Random {
+impl<G: Game<P>, P: Payoff> Agent<G, P> for Random {
     fn choose(&mut self, game: &G, state: &G::State, dice: &mut Dice) -> Result<G::Move> {
         Ok(dice.pick(moves(game, state)?).ok_or_else(|| Error::game_over(state))?.0)
     }
@@ -58,20 +59,22 @@ impl<G: Game> Agent<G> for Random {
 
 /// Plays what a [`Lookahead`] chooses at a fixed depth.
 #[derive(Debug)]
-pub struct DepthLimited<'g, G, Heuristic> {
+pub struct DepthLimited<'g, G, Heuristic, P = Outcome> {
     /// The search and its heuristic.
-    pub lookahead: Lookahead<'g, G, Heuristic>,
+    pub lookahead: Lookahead<'g, G, Heuristic, P>,
     /// The plies that it looks ahead.
     pub depth: u32,
 }
 
-impl<G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Agent<G> for DepthLimited<'_, G, Heuristic> {
+impl<G: Game<P>, P: Payoff, Heuristic: Fn(&G::State) -> i32 + Sync> Agent<G, P>
+    for DepthLimited<'_, G, Heuristic, P>
+{
     fn choose(&mut self, _: &G, state: &G::State, _: &mut Dice) -> Result<G::Move> {
         Ok(self.lookahead.to_depth(state, self.depth)?.best_move)
     }
 }
 
-impl<G: Game, Choose: FnMut(&G::State) -> G::Move> Agent<G> for Choose {
+impl<G: Game<P>, P: Payoff, Choose: FnMut(&G::State) -> G::Move> Agent<G, P> for Choose {
     fn choose(&mut self, _: &G, state: &G::State, _: &mut Dice) -> Result<G::Move> {
         Ok(self(state))
     }

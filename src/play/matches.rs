@@ -7,9 +7,10 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::{Game, replay};
 use crate::memory::heap_of;
+use crate::payoff::{Outcome, Payoff};
 use crate::retrograde::Counts;
 use crate::solver::{Ending, Line};
-use crate::value::{Player, Value};
+use crate::value::Player;
 
 /// One repetition proves nothing about agents that roll dice.
 const VISITS_FOR_A_DRAW: u32 = 50;
@@ -29,7 +30,7 @@ const VISITS_FOR_A_DRAW: u32 = 50;
 /// # Ok::<(), attractor::Error>(())
 /// ```
 #[derive(Debug)]
-pub struct Match<'g, G: Game> {
+pub struct Match<'g, G: Game<P>, P: Payoff = Outcome> {
     game: &'g G,
     start: G::State,
     random_plies: usize,
@@ -37,7 +38,7 @@ pub struct Match<'g, G: Game> {
     budget: Budget,
 }
 
-impl<'g, G: Game> Match<'g, G> {
+impl<'g, G: Game<P>, P: Payoff> Match<'g, G, P> {
     /// Games from the start. The same seed and agents give the same games.
     pub fn new(game: &'g G, seed: u64) -> Self {
         Self {
@@ -75,9 +76,9 @@ impl<'g, G: Game> Match<'g, G> {
     /// or any error of an agent.
     pub fn play(
         &mut self,
-        one: &mut dyn Agent<G>,
-        two: &mut dyn Agent<G>,
-    ) -> Result<Line<G::Move>> {
+        one: &mut dyn Agent<G, P>,
+        two: &mut dyn Agent<G, P>,
+    ) -> Result<Line<G::Move, P>> {
         let (game, meter) = (self.game, self.budget.start()?);
         let (mut state, mut moves, mut visits) =
             (self.start.clone(), Vec::new(), HashMap::default());
@@ -110,9 +111,9 @@ impl<'g, G: Game> Match<'g, G> {
     pub fn series(
         &mut self,
         games: u64,
-        one: &mut dyn Agent<G>,
-        two: &mut dyn Agent<G>,
+        one: &mut dyn Agent<G, P>,
+        two: &mut dyn Agent<G, P>,
     ) -> Result<Counts> {
-        (0..games).map(|_| Ok(Value::from(self.play(one, two)?.ending.outcome()))).collect()
+        (0..games).map(|_| Ok(self.play(one, two)?.ending.outcome().into())).collect()
     }
 }

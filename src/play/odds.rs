@@ -6,6 +6,7 @@ use crate::arena::{Graph, Role, States};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::moves::moves;
+use crate::payoff::{Outcome, Payoff};
 use crate::solver::{Solver, inconsistent};
 use crate::value::{Player, Value};
 
@@ -51,7 +52,7 @@ impl Default for OddsOptions {
 /// # Ok::<(), attractor::Error>(())
 /// ```
 #[derive(Debug)]
-pub struct Odds<'s, G: Game, S: ?Sized> {
+pub struct Odds<'s, G: Game<P>, S: ?Sized, P: Payoff = Outcome> {
     solver: &'s S,
     player: Player,
     style: Style,
@@ -61,7 +62,7 @@ pub struct Odds<'s, G: Game, S: ?Sized> {
     chance: f64,
 }
 
-impl<'s, G: Game, S: Solver<G> + ?Sized> Odds<'s, G, S> {
+impl<'s, G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Odds<'s, G, S, P> {
     /// The odds for `player` from `start`. Endless play is not a win.
     ///
     /// # Errors
@@ -107,7 +108,7 @@ impl<'s, G: Game, S: Solver<G> + ?Sized> Odds<'s, G, S> {
     }
 }
 
-impl<G: Game, S: Solver<G> + ?Sized> Agent<G> for Odds<'_, G, S> {
+impl<G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Agent<G, P> for Odds<'_, G, S, P> {
     fn choose(&mut self, game: &G, state: &G::State, dice: &mut Dice) -> Result<G::Move> {
         if game.outcome(state).is_some()
             || game.player(state) != self.player
@@ -129,13 +130,13 @@ impl<G: Game, S: Solver<G> + ?Sized> Agent<G> for Odds<'_, G, S> {
     }
 }
 
-type Successors<G> = Vec<(<G as Game>::Move, <G as Game>::State)>;
+type Successors<G, P> = Vec<(<G as Game<P>>::Move, <G as Game<P>>::State)>;
 
 /// The moves that keep the result, for a mover who cannot force a win.
-fn sound_moves<G: Game>(
-    solver: &(impl Solver<G> + ?Sized),
+fn sound_moves<G: Game<P>, P: Payoff>(
+    solver: &(impl Solver<G, P> + ?Sized),
     state: &G::State,
-) -> Result<Successors<G>> {
+) -> Result<Successors<G, P>> {
     let opponent = !solver.game().player(state);
     let is_lost = solver.wins(state, opponent)?;
     let mut sound = Vec::new();
@@ -148,11 +149,11 @@ fn sound_moves<G: Game>(
 }
 
 /// The opponent's moves, with the best ones first.
-fn opponents_turn<G: Game>(
-    solver: &(impl Solver<G> + ?Sized),
+fn opponents_turn<G: Game<P>, P: Payoff>(
+    solver: &(impl Solver<G, P> + ?Sized),
     state: &G::State,
     randomness: f64,
-) -> Result<(Turn, Successors<G>)> {
+) -> Result<(Turn, Successors<G, P>)> {
     let mut options = moves(solver.game(), state)?;
     if randomness == 1.0 {
         return Ok((Turn::EVEN, options));

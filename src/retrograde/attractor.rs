@@ -4,9 +4,10 @@ use super::propagate::propagate;
 use crate::arena::{Arena, Ledger, Role};
 use crate::error::Result;
 use crate::game::Game;
+use crate::payoff::{Outcome, Payoff};
 use crate::value::{Player, Value};
 
-impl<G: Game> Arena<'_, G> {
+impl<G: Game<P>, P: Payoff> Arena<'_, G, P> {
     /// The states from which `player` can force play into a target, in time linear in the moves.
     /// Outcomes play no part: a final that is no target lies outside.
     ///
@@ -30,7 +31,7 @@ impl<G: Game> Arena<'_, G> {
         &self,
         player: Player,
         mut is_target: impl FnMut(&G::State) -> bool,
-    ) -> Result<Attractor<'_, G>> {
+    ) -> Result<Attractor<'_, G, P>> {
         let role = |(position, state)| match self.graph.ledger.role(position) {
             _ if is_target(state) => Role::Settled(Value::win(player, 0)),
             Role::Settled(_) => Role::Settled(Value::DRAW),
@@ -45,13 +46,13 @@ impl<G: Game> Arena<'_, G> {
 
 /// The states from which one player can force play into a set of targets, from
 /// [`Arena::attractor`].
-pub struct Attractor<'a, G: Game> {
-    arena: &'a Arena<'a, G>,
+pub struct Attractor<'a, G: Game<P>, P: Payoff = Outcome> {
+    arena: &'a Arena<'a, G, P>,
     player: Player,
     ranks: Ledger,
 }
 
-impl<G: Game> Attractor<'_, G> {
+impl<G: Game<P>, P: Payoff> Attractor<'_, G, P> {
     /// The plies needed to reach a target against the best defence, or `None` outside the
     /// attractor.
     pub fn rank(&self, state: &G::State) -> Option<u32> {
@@ -84,7 +85,7 @@ impl<G: Game> Attractor<'_, G> {
     }
 }
 
-impl<G: Game> std::fmt::Debug for Attractor<'_, G> {
+impl<G: Game<P>, P: Payoff> std::fmt::Debug for Attractor<'_, G, P> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Attractor").field("player", &self.player).finish_non_exhaustive()
     }

@@ -14,10 +14,11 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::memory;
+use crate::payoff::{Outcome, Payoff};
 use crate::solver::Solver;
 use crate::value::Value;
 
-impl<Graph> GraphGame<'_, Graph>
+impl<Graph, P: Payoff> GraphGame<'_, Graph, P>
 where
     Graph: IntoNeighbors<NodeId: Eq + Hash + Debug + Send + Sync> + Sync,
     Graph: IntoEdgeReferences + IntoNodeIdentifiers + NodeIndexable + GraphProp,
@@ -27,7 +28,7 @@ where
     /// # Errors
     ///
     /// [`Error::Stuck`] if a node is not final and has no edge, or [`Error::Stopped`].
-    pub fn solve(&self, budget: &Budget) -> Result<GraphSolution<'_, Graph>> {
+    pub fn solve(&self, budget: &Budget) -> Result<GraphSolution<'_, Graph, P>> {
         let (graph, meter) = (self.graph, budget.start()?);
         Error::ensure_at_most(graph.node_bound(), States::<()>::MAX, "positions")?;
         let number = |node| graph.to_index(node) as u32;
@@ -67,8 +68,8 @@ where
 }
 
 /// The value of every node of a graph, from [`GraphGame::solve`]. Query it through [`Solver`].
-pub struct GraphSolution<'g, Graph: GraphBase> {
-    game: &'g GraphGame<'g, Graph>,
+pub struct GraphSolution<'g, Graph: GraphBase, P = Outcome> {
+    game: &'g GraphGame<'g, Graph, P>,
     ledger: Ledger,
     /// A stable graph has holes among its indices.
     is_node: Vec<bool>,
@@ -76,7 +77,7 @@ pub struct GraphSolution<'g, Graph: GraphBase> {
     budget: Budget,
 }
 
-impl<Graph: GraphBase> GraphSolution<'_, Graph> {
+impl<Graph: GraphBase, P> GraphSolution<'_, Graph, P> {
     /// The same values under another budget, such as one whose deadline has not passed.
     #[must_use]
     pub fn rebudget(self, budget: &Budget) -> Self {
@@ -84,11 +85,11 @@ impl<Graph: GraphBase> GraphSolution<'_, Graph> {
     }
 }
 
-impl<'g, Graph> Solver<GraphGame<'g, Graph>> for GraphSolution<'g, Graph>
+impl<'g, Graph, P: Payoff> Solver<GraphGame<'g, Graph, P>, P> for GraphSolution<'g, Graph, P>
 where
     Graph: IntoNeighbors<NodeId: Eq + Hash + Debug + Send + Sync> + NodeIndexable + Sync,
 {
-    fn game(&self) -> &GraphGame<'g, Graph> {
+    fn game(&self) -> &GraphGame<'g, Graph, P> {
         self.game
     }
 
@@ -108,7 +109,7 @@ where
     }
 }
 
-impl<Graph: GraphBase> Debug for GraphSolution<'_, Graph> {
+impl<Graph: GraphBase, P> Debug for GraphSolution<'_, Graph, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("GraphSolution").field("nodes", &self.nodes).finish_non_exhaustive()
     }

@@ -7,6 +7,8 @@ use crate::arena::{Graph, Ledger, States, explore};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::Game;
+use crate::held::Held;
+use crate::payoff::{Outcome, Payoff};
 use crate::solver::Solver;
 use crate::value::{Player, Value};
 
@@ -28,8 +30,12 @@ use crate::value::{Player, Value};
 ///
 /// [`Error::Stuck`] if a state is not final and has no move, and [`Error::Stopped`] if the game
 /// needs more than half of the available memory.
-pub fn solve<G: Game>(game: &G) -> Result<Solution<'_, G>> {
-    solve_from(game, [game.start()], &Budget::new())
+pub fn solve<'g, G: Game<P>, P: Payoff>(
+    game: impl Into<Held<'g, G>>,
+) -> Result<Solution<'g, G, P>> {
+    let game = game.into();
+    let start = game.start();
+    solve_from::<G, P>(game, [start], &Budget::new())
 }
 
 /// Solves every position that any of `starts` can reach, within `budget`.
@@ -37,13 +43,13 @@ pub fn solve<G: Game>(game: &G) -> Result<Solution<'_, G>> {
 /// # Errors
 ///
 /// [`Error::Stuck`] or [`Error::Stopped`].
-pub fn solve_from<'g, G: Game>(
-    game: &'g G,
+pub fn solve_from<'g, G: Game<P>, P: Payoff>(
+    game: impl Into<Held<'g, G>>,
     starts: impl IntoIterator<Item = G::State>,
     budget: &Budget,
-) -> Result<Solution<'g, G>> {
-    let meter = budget.start()?;
-    let Graph { states, moves, mut ledger } = explore(game, starts, |_| None, &meter)?;
+) -> Result<Solution<'g, G, P>> {
+    let (game, meter) = (game.into(), budget.start()?);
+    let Graph { states, moves, mut ledger } = explore(&*game, starts, |_| None, &meter)?;
     settle(&moves, &mut ledger, states.memory_with(0), &meter)?;
     Ok(Solution { game, states, ledger, budget: budget.clone() })
 }
@@ -51,14 +57,14 @@ pub fn solve_from<'g, G: Game>(
 /// The value of every reachable position, from [`solve`]. Query it through [`Solver`].
 ///
 /// It holds one position of each family that [`Game::canonical`] folds.
-pub struct Solution<'g, G: Game> {
-    game: &'g G,
+pub struct Solution<'g, G: Game<P>, P: Payoff = Outcome> {
+    game: Held<'g, G>,
     pub(crate) states: States<G::State>,
     pub(crate) ledger: Ledger,
     budget: Budget,
 }
 
-impl<G: Game> Solution<'_, G> {
+impl<G: Game<P>, P: Payoff> Solution<'_, G, P> {
     /// The same values under another budget, such as one whose deadline has not passed.
     #[must_use]
     pub fn rebudget(self, budget: &Budget) -> Self {
@@ -83,9 +89,9 @@ impl<G: Game> Solution<'_, G> {
     }
 }
 
-impl<G: Game> Solver<G> for Solution<'_, G> {
+impl<G: Game<P>, P: Payoff> Solver<G, P> for Solution<'_, G, P> {
     fn game(&self) -> &G {
-        self.game
+        &self.game
     }
 
     fn budget(&self) -> &Budget {
@@ -103,7 +109,7 @@ impl<G: Game> Solver<G> for Solution<'_, G> {
     }
 }
 
-impl<G: Game> fmt::Debug for Solution<'_, G> {
+impl<G: Game<P>, P: Payoff> fmt::Debug for Solution<'_, G, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Solution").field("positions", &self.positions()).finish_non_exhaustive()
     }

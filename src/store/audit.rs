@@ -7,8 +7,8 @@ use crate::arena::Ledger;
 use crate::error::{Error, FileProblem, Result};
 use crate::game::Game;
 use crate::moves::moves;
+use crate::payoff::Payoff;
 use crate::solver::Solver;
-use crate::value::Value;
 
 /// How many finals, and how many other positions, a file marks for checking.
 const LANDMARKS: usize = 6;
@@ -31,8 +31,8 @@ pub(super) fn landmarks(ledger: &Ledger, is_used: impl Fn(usize) -> bool) -> Vec
 
 /// Checks a line from the start, and then the file's landmarks. The start comes first because its
 /// states are the game's own, while the rules might choke on another game's.
-pub(super) fn audit<G: Game, Block: serde::de::DeserializeOwned>(
-    solver: &impl Solver<G>,
+pub(super) fn audit<G: Game<P>, P: Payoff, Block: serde::de::DeserializeOwned>(
+    solver: &impl Solver<G, P>,
     reader: &Reader<Block>,
     landmark: impl Fn(&[u8]) -> Result<Option<G::State>>,
 ) -> Result<()> {
@@ -58,9 +58,12 @@ pub(super) fn audit<G: Game, Block: serde::de::DeserializeOwned>(
     })
 }
 
-fn follows_rules<G: Game>(solver: &impl Solver<G>, state: &G::State) -> Result<bool> {
+fn follows_rules<G: Game<P>, P: Payoff>(
+    solver: &impl Solver<G, P>,
+    state: &G::State,
+) -> Result<bool> {
     let (game, saved) = (solver.game(), solver.value(state)?);
     let values = solver.move_values(state)?.into_iter().map(|(_, value)| value);
     let best = values.max_by_key(|value| value.seen_by(game.player(state)));
-    Ok(game.outcome(state).map(Value::from).or(best) == Some(saved))
+    Ok(game.outcome(state).map(P::into).or(best) == Some(saved))
 }

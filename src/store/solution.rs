@@ -17,7 +17,9 @@ use crate::arena::{Code, Edges, Ledger, States};
 use crate::budget::Budget;
 use crate::error::{Error, FileProblem, Result};
 use crate::game::Game;
+use crate::held::Held;
 use crate::memory::heap_of;
+use crate::payoff::{Outcome, Payoff};
 use crate::retrograde::Solution;
 use crate::solver::Solver;
 use crate::value::Value;
@@ -65,7 +67,7 @@ fn block_of(hash: u64, blocks: usize) -> usize {
     (hash >> 32) as usize % blocks.max(1)
 }
 
-impl<G: Game<State: Serialize>> Solution<'_, G> {
+impl<G: Game<P, State: Serialize>, P: Payoff> Solution<'_, G, P> {
     /// Saves the solution, to be opened as a [`SavedSolution`]. `label` should name the game and
     /// all its parameters. If saving fails or is killed, an older file at `path` stays whole.
     ///
@@ -143,19 +145,24 @@ pub(crate) fn save_part<State: Serialize + Eq + Hash + Sync>(
 /// # }
 /// # Ok::<(), attractor::Error>(())
 /// ```
-pub struct SavedSolution<'g, G: Game> {
-    game: &'g G,
+pub struct SavedSolution<'g, G: Game<P>, P: Payoff = Outcome> {
+    game: Held<'g, G>,
     parts: Vec<Reader<HashMap<G::State, Code>>>,
     budget: Budget,
 }
 
-impl<'g, G: Game<State: Serialize + DeserializeOwned>> SavedSolution<'g, G> {
+impl<'g, G: Game<P, State: Serialize + DeserializeOwned>, P: Payoff> SavedSolution<'g, G, P> {
     /// Opens a file that was saved under `label`, and checks a sample of it against the rules.
     ///
     /// # Errors
     ///
     /// [`Error::File`], which says what is wrong. A damaged block is reported when it is read.
-    pub fn open(game: &'g G, path: impl AsRef<Path>, label: &str, budget: &Budget) -> Result<Self> {
+    pub fn open(
+        game: impl Into<Held<'g, G>>,
+        path: impl AsRef<Path>,
+        label: &str,
+        budget: &Budget,
+    ) -> Result<Self> {
         Self::open_parts(game, [path], label, budget)
     }
 
@@ -165,7 +172,7 @@ impl<'g, G: Game<State: Serialize + DeserializeOwned>> SavedSolution<'g, G> {
     ///
     /// As [`open`](Self::open), and also if a part is missing, repeated or from another run.
     pub fn open_parts(
-        game: &'g G,
+        game: impl Into<Held<'g, G>>,
         paths: impl IntoIterator<Item: AsRef<Path>>,
         label: &str,
         budget: &Budget,
@@ -181,7 +188,7 @@ impl<'g, G: Game<State: Serialize + DeserializeOwned>> SavedSolution<'g, G> {
         parts.sort_by_key(|(part, _)| part.number);
         ensure_whole(&parts)?;
         let saved = Self {
-            game,
+            game: game.into(),
             parts: parts.into_iter().map(|(_, reader)| reader).collect(),
             budget: budget.clone(),
         };
@@ -247,9 +254,11 @@ fn ensure_whole<Block: DeserializeOwned>(parts: &[(Part, Reader<Block>)]) -> Res
     }
 }
 
-impl<G: Game<State: Serialize + DeserializeOwned>> Solver<G> for SavedSolution<'_, G> {
+impl<G: Game<P, State: Serialize + DeserializeOwned>, P: Payoff> Solver<G, P>
+    for SavedSolution<'_, G, P>
+{
     fn game(&self) -> &G {
-        self.game
+        &self.game
     }
 
     fn budget(&self) -> &Budget {
@@ -271,7 +280,7 @@ impl<G: Game<State: Serialize + DeserializeOwned>> Solver<G> for SavedSolution<'
     }
 }
 
-impl<G: Game> fmt::Debug for SavedSolution<'_, G> {
+impl<G: Game<P>, P: Payoff> fmt::Debug for SavedSolution<'_, G, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SavedSolution").field("parts", &self.parts.len()).finish_non_exhaustive()
     }

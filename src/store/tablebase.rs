@@ -1,6 +1,7 @@
 //! Tablebases in files: the codes in order of index, cut into blocks.
 
 use std::fmt;
+use std::marker::PhantomData;
 use std::path::Path;
 
 use super::audit::{audit, landmarks};
@@ -10,7 +11,9 @@ use super::{Contents, Kind};
 use crate::arena::Code;
 use crate::budget::Budget;
 use crate::error::{Error, FileProblem, Result};
+use crate::held::Held;
 use crate::indexed::Indexed;
+use crate::payoff::{Outcome, Payoff};
 use crate::solver::Solver;
 use crate::tablebase::Tablebase;
 use crate::value::Value;
@@ -18,7 +21,7 @@ use crate::value::Value;
 /// Part of the format.
 const CODES_PER_BLOCK: usize = 8192;
 
-impl<G: Indexed> Tablebase<'_, G> {
+impl<G: Indexed<P>, P: Payoff> Tablebase<'_, G, P> {
     /// Saves the tablebase, to be opened as a [`SavedTablebase`]. `label` should name the game and
     /// all its parameters. If saving fails or is killed, an older file at `path` stays whole.
     ///
@@ -61,21 +64,27 @@ impl<G: Indexed> Tablebase<'_, G> {
 /// # }
 /// # Ok::<(), attractor::Error>(())
 /// ```
-pub struct SavedTablebase<'g, G> {
-    game: &'g G,
+pub struct SavedTablebase<'g, G, P = Outcome> {
+    game: Held<'g, G>,
+    payoff: PhantomData<P>,
     reader: Reader<Vec<Code>>,
     unused: Code,
     budget: Budget,
 }
 
-impl<'g, G: Indexed> SavedTablebase<'g, G> {
+impl<'g, G: Indexed<P>, P: Payoff> SavedTablebase<'g, G, P> {
     /// Opens a file that was saved under `label`, and checks a sample of it against the rules.
     ///
     /// # Errors
     ///
     /// [`Error::File`], which says what is wrong. A damaged block is reported when it is read.
-    pub fn open(game: &'g G, path: impl AsRef<Path>, label: &str, budget: &Budget) -> Result<Self> {
-        let reader = Reader::open(path.as_ref(), label)?;
+    pub fn open(
+        game: impl Into<Held<'g, G>>,
+        path: impl AsRef<Path>,
+        label: &str,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let (game, reader) = (game.into(), Reader::open(path.as_ref(), label)?);
         let Kind::Tablebase { index_count, unused } = reader.contents.kind else {
             return Err(reader.error(FileProblem::OtherKind(reader.contents.kind.name())));
         };
@@ -84,18 +93,18 @@ impl<'g, G: Indexed> SavedTablebase<'g, G> {
                 format!("it has {index_count} indices, and the game {}", game.index_count());
             return Err(reader.error(FileProblem::OtherRules(reason)));
         }
-        let saved = Self { game, reader, unused, budget: budget.clone() };
+        let saved = Self { game, payoff: PhantomData, reader, unused, budget: budget.clone() };
         audit(&saved, &saved.reader, |bytes| {
             let index: u64 = saved.reader.deserialise(bytes)?;
-            Ok((index < index_count).then(|| game.state_at(index)).flatten())
+            Ok((index < index_count).then(|| saved.game.state_at(index)).flatten())
         })?;
         Ok(saved)
     }
 }
 
-impl<G: Indexed> Solver<G> for SavedTablebase<'_, G> {
+impl<G: Indexed<P>, P: Payoff> Solver<G, P> for SavedTablebase<'_, G, P> {
     fn game(&self) -> &G {
-        self.game
+        &self.game
     }
 
     fn budget(&self) -> &Budget {
@@ -123,7 +132,7 @@ impl<G: Indexed> Solver<G> for SavedTablebase<'_, G> {
     }
 }
 
-impl<G> fmt::Debug for SavedTablebase<'_, G> {
+impl<G, P> fmt::Debug for SavedTablebase<'_, G, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SavedTablebase")
             .field("label", &self.reader.contents.label)

@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::memory::heap_of;
 use crate::moves::moves;
+use crate::payoff::Payoff;
 use crate::solver::{Solver, best_successor};
 use crate::value::Player;
 
@@ -51,8 +52,8 @@ impl<State: Clone + Eq + std::hash::Hash, Move> Strategy<State, Move> {
     /// # Errors
     ///
     /// [`Error::NoStrategy`] if the opponent wins, or any error of the solver.
-    pub fn extract<G: Game<State = State, Move = Move>>(
-        solver: &(impl Solver<G> + ?Sized),
+    pub fn extract<G: Game<P, State = State, Move = Move>, P: Payoff>(
+        solver: &(impl Solver<G, P> + ?Sized),
         start: &State,
         player: Player,
     ) -> Result<Self> {
@@ -65,7 +66,7 @@ impl<State: Clone + Eq + std::hash::Hash, Move> Strategy<State, Move> {
     }
 
     /// Records what `choose` plays in every position that the opponent can bring about.
-    fn follow<G: Game<State = State, Move = Move>>(
+    fn follow<G: Game<P, State = State, Move = Move>, P: Payoff>(
         game: &G,
         player: Player,
         start: &State,

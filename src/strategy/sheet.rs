@@ -9,6 +9,7 @@ use crate::budget::Meter;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::moves::moves;
+use crate::payoff::{Outcome, Payoff};
 use crate::solver::{Solver, inconsistent};
 use crate::value::Player;
 
@@ -35,7 +36,7 @@ const MAX_LISTED_MOVES: usize = 50_000_000;
 /// # Ok::<(), attractor::Error>(())
 /// ```
 #[derive(Debug)]
-pub struct Sheet<'g, G: Game> {
+pub struct Sheet<'g, G: Game<P>, P: Payoff = Outcome> {
     game: &'g G,
     strategy: Strategy<G::State, G::Move>,
     size: Size,
@@ -60,13 +61,13 @@ impl Size {
     }
 }
 
-impl<'g, G: Game> Sheet<'g, G> {
+impl<'g, G: Game<P>, P: Payoff> Sheet<'g, G, P> {
     /// The smallest strategy for whoever wins `start`. It is exact also with loops.
     ///
     /// # Errors
     ///
     /// [`Error::NoStrategy`] for a draw, or any error of the solver.
-    pub fn smallest(solver: &'g (impl Solver<G> + ?Sized), start: &G::State) -> Result<Self> {
+    pub fn smallest(solver: &'g (impl Solver<G, P> + ?Sized), start: &G::State) -> Result<Self> {
         let (game, meter) = (solver.game(), solver.budget().start()?);
         let winner =
             Player::ahead_at(solver.score(start)?).ok_or(Error::NoStrategy { winner: None })?;

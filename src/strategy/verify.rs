@@ -10,7 +10,7 @@ use crate::budget::Budget;
 use crate::error::{Error, Fault, Result};
 use crate::game::Game;
 use crate::memory::heap_of;
-use crate::value::Outcome;
+use crate::payoff::Payoff;
 
 /// A step of a depth-first walk.
 enum Step<State, Move> {
@@ -26,20 +26,21 @@ enum Visit {
 
 impl<State: Clone + Eq + Hash + Debug, Move: Clone + Eq + Debug> Strategy<State, Move> {
     /// Checks that the strategy gets `promise` or better for its player, whatever the opponent
-    /// does. Promise [`Outcome::win`], [`Outcome::DRAW`], or any score for player One. A promise
+    /// does. Promise an [`Outcome`](crate::Outcome) or a [`Score`](crate::Score). A promise
     /// is a floor, so promising the opponent's win holds for almost any strategy.
     ///
     /// # Errors
     ///
     /// [`Error::Refuted`], with the line of play that breaks the strategy, or [`Error::Stopped`].
-    pub fn verify<G: Game<State = State, Move = Move>>(
+    pub fn verify<G: Game<P, State = State, Move = Move>, P: Payoff>(
         &self,
         game: &G,
-        promise: Outcome,
+        promise: impl Payoff,
         budget: &Budget,
     ) -> Result<()> {
         let meter = budget.start()?;
-        let gain = |outcome: Outcome| i64::from(outcome.0) * i64::from(self.player.sign());
+        let promise = promise.score();
+        let gain = |score: i32| i64::from(score) * i64::from(self.player.sign());
         let (mut visits, mut line, mut pushed) = (HashMap::new(), Vec::new(), 0);
         let mut steps = vec![Step::Enter(None, self.start.clone())];
         while let Some(step) = steps.pop() {
@@ -56,12 +57,13 @@ impl<State: Clone + Eq + Hash + Debug, Move: Clone + Eq + Debug> Strategy<State,
             };
             let refuted = |fault, reason| Err(Error::refuted(fault, reason, &line));
             match (game.outcome(&state), visits.get(&state)) {
-                (Some(outcome), _) if gain(outcome) < gain(promise) => {
+                (Some(outcome), _) if gain(outcome.score()) < gain(promise) => {
                     return refuted(
                         Fault::WorseResult,
                         format!(
                             "the game ends with the score {}, not the {} promised",
-                            outcome.0, promise.0
+                            outcome.score(),
+                            promise
                         ),
                     );
                 }

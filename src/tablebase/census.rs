@@ -8,6 +8,7 @@ use crate::arena::Role;
 use crate::budget::Meter;
 use crate::error::{Error, Result};
 use crate::indexed::Indexed;
+use crate::payoff::Payoff;
 use crate::platform::with_best_instructions;
 use crate::retrograde::Seeds;
 use crate::value::Value;
@@ -22,7 +23,7 @@ struct Census {
     finals: Vec<(usize, Value)>,
 }
 
-impl<G: Indexed> Tablebase<'_, G> {
+impl<G: Indexed<P>, P: Payoff> Tablebase<'_, G, P> {
     /// Marks the unused indices and settles the finals. Returns those that are not draws.
     pub(super) fn take_census(&mut self, meter: &Meter) -> Result<Seeds<Group>> {
         let (mut seeds, mut done, count) = (Seeds::new(), 0, self.ledger.len());
@@ -54,7 +55,7 @@ impl<G: Indexed> Tablebase<'_, G> {
     }
 
     fn survey(&self, indices: Range<usize>) -> Result<Census> {
-        let (game, mut census) = (self.game, Census::default());
+        let (game, mut census) = (&*self.game, Census::default());
         with_best_instructions(
             #[inline(always)]
             || {
@@ -65,9 +66,7 @@ impl<G: Indexed> Tablebase<'_, G> {
                     };
                     census.used += 1;
                     if let Some(outcome) = game.outcome(&state) {
-                        census
-                            .finals
-                            .push((index, Value::from(outcome).seen_by(game.player(&state))));
+                        census.finals.push((index, outcome.into().seen_by(game.player(&state))));
                     } else if game.successors(&state).next().is_none() {
                         return Err(Error::stuck(&state));
                     }

@@ -6,6 +6,7 @@ use super::{Tablebase, misnumbered};
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::indexed::Indexed;
+use crate::payoff::Payoff;
 use crate::platform::with_best_instructions;
 use crate::retrograde::{LevelCodes, Seeds, descend};
 use crate::value::{Player, Value};
@@ -19,7 +20,7 @@ const CHUNKS_PER_CHECK: usize = 64;
 const MOVER: Player = Player::One;
 const OPPONENT: Player = Player::Two;
 
-impl<G: Indexed> Tablebase<'_, G> {
+impl<G: Indexed<P>, P: Payoff> Tablebase<'_, G, P> {
     pub(super) fn induce(&mut self, finals: Seeds<Group>, meter: &Meter) -> Result<()> {
         let has_predecessors = self.game.predecessors(&self.game.start()).is_some();
         let marks = Marks::new(if has_predecessors { self.ledger.len() } else { 0 });
@@ -78,7 +79,7 @@ impl<G: Indexed> Tablebase<'_, G> {
     /// Marks the open predecessors of `settled`, and settles those whose mover is the winner.
     /// Returns the groups that got their first mark.
     fn unmove(&self, settled: &[Group], codes: LevelCodes, marks: &Marks) -> Result<Vec<usize>> {
-        let (game, mut touched, mut found) = (self.game, Vec::new(), Vec::new());
+        let (game, mut touched, mut found) = (&*self.game, Vec::new(), Vec::new());
         with_best_instructions(
             #[inline(always)]
             || {

@@ -5,11 +5,14 @@ mod frontier;
 mod induction;
 
 use std::fmt;
+use std::marker::PhantomData;
 
 use crate::arena::{Code, Ledger};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::held::Held;
 use crate::indexed::Indexed;
+use crate::payoff::{Outcome, Payoff};
 use crate::solver::Solver;
 use crate::value::Value;
 
@@ -28,8 +31,9 @@ use crate::value::Value;
 /// # }
 /// # Ok::<(), attractor::Error>(())
 /// ```
-pub struct Tablebase<'g, G> {
-    game: &'g G,
+pub struct Tablebase<'g, G, P = Outcome> {
+    game: Held<'g, G>,
+    payoff: PhantomData<P>,
     /// Values as the mover sees them.
     pub(crate) ledger: Ledger,
     /// The code of an index that is not used.
@@ -38,19 +42,26 @@ pub struct Tablebase<'g, G> {
     budget: Budget,
 }
 
-impl<'g, G: Indexed> Tablebase<'g, G> {
+impl<'g, G: Indexed<P>, P: Payoff> Tablebase<'g, G, P> {
     /// Solves every index in use.
     ///
     /// # Errors
     ///
     /// [`Error::Stuck`], [`Error::Stopped`], or [`Error::Invalid`] if an index is out of range.
-    pub fn solve(game: &'g G, budget: &Budget) -> Result<Self> {
-        let meter = budget.start()?;
+    pub fn solve(game: impl Into<Held<'g, G>>, budget: &Budget) -> Result<Self> {
+        let (game, meter) = (game.into(), budget.start()?);
         let count = usize::try_from(game.index_count()).unwrap_or(usize::MAX);
         meter.check(0, count.saturating_add(frontier::working_memory(count)))?;
         let mut ledger = Ledger::new(count);
         let unused = ledger.new_code(Value::DRAW);
-        let mut tablebase = Self { game, ledger, unused, positions: 0, budget: budget.clone() };
+        let mut tablebase = Self {
+            game,
+            payoff: PhantomData,
+            ledger,
+            unused,
+            positions: 0,
+            budget: budget.clone(),
+        };
         let finals = tablebase.take_census(&meter)?;
         tablebase.induce(finals, &meter)?;
         Ok(tablebase)
@@ -93,9 +104,9 @@ fn misnumbered(what: &impl fmt::Debug) -> Error {
     Error::Invalid(format!("{what:?} has no index in use: `check_index` can say more"))
 }
 
-impl<G: Indexed> Solver<G> for Tablebase<'_, G> {
+impl<G: Indexed<P>, P: Payoff> Solver<G, P> for Tablebase<'_, G, P> {
     fn game(&self) -> &G {
-        self.game
+        &self.game
     }
 
     fn budget(&self) -> &Budget {
@@ -115,7 +126,7 @@ impl<G: Indexed> Solver<G> for Tablebase<'_, G> {
     }
 }
 
-impl<G> fmt::Debug for Tablebase<'_, G> {
+impl<G, P> fmt::Debug for Tablebase<'_, G, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Tablebase").field("positions", &self.positions).finish_non_exhaustive()
     }

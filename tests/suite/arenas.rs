@@ -13,7 +13,7 @@ fn assert_start(text: &str, value: Value, best_move: usize) {
     let arena = TestArena::parse(text);
     let solution = solve_from(&arena, arena.spots(), &Budget::new()).unwrap();
     let tablebase = Tablebase::solve(&arena, &Budget::new()).unwrap();
-    for solver in [&solution as &dyn Solver<_>, &Minmax::new(&arena), &tablebase] {
+    for solver in [&solution as &dyn Solver<_, _>, &Minmax::new(&arena), &tablebase] {
         assert_eq!(
             (solver.value(&arena.start()).unwrap(), solver.best_move(&arena.start()).unwrap()),
             (value, best_move)

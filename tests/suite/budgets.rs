@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use attractor::{
-    Bounds, Budget, Error, Game, Indexed, Limit, Minmax, Outcome, Player, Result, Solver, Strategy,
-    Tablebase, Value, solve_from,
+    Bounds, Budget, Error, Game, Indexed, Limit, Minmax, Outcome, Payoff, Player, Result, Solver,
+    Strategy, Tablebase, Value, solve_from,
 };
 
 use crate::support::{Node, TestArena};
@@ -89,7 +89,7 @@ impl Indexed for Counting {
     }
 }
 
-fn both_solvers<G: Game>(game: &G, budget: &Budget) -> [Result<Value>; 2] {
+fn both_solvers<G: Game<P>, P: Payoff>(game: &G, budget: &Budget) -> [Result<Value>; 2] {
     let start = game.start();
     [
         solve_from(game, [start.clone()], budget).and_then(|it| it.value(&start)),

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use attractor::{
-    Bounds, Candidate, Error, Fault, Game, Goal, Indexed, Outcome, Player, Value, check,
+    Bounds, Candidate, Error, Fault, Game, Goal, Indexed, Outcome, Player, Score, Value, check,
     check_index,
 };
 use proptest::prelude::*;
@@ -211,7 +211,7 @@ fn a_check_can_be_made_exhaustive() {
 fn score_only_knowledge_may_not_decide_a_distance() {
     /// Keeps only a lost mover's first move, whatever the goal.
     struct Hasty(crate::support::TestArena);
-    impl Game for Hasty {
+    impl Game<Score> for Hasty {
         type State = crate::support::Spot;
         type Move = usize;
         fn start(&self) -> Self::State {
@@ -223,7 +223,7 @@ fn score_only_knowledge_may_not_decide_a_distance() {
         fn successors(&self, spot: &Self::State) -> impl Iterator<Item = (usize, Self::State)> {
             self.0.successors(spot)
         }
-        fn outcome(&self, spot: &Self::State) -> Option<Outcome> {
+        fn outcome(&self, spot: &Self::State) -> Option<Score> {
             self.0.outcome(spot)
         }
         fn candidates(

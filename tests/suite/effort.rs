@@ -6,15 +6,20 @@ use std::thread::{self, ThreadId};
 
 use attractor::games::{ConnectFour, Dominoes, Kalah, Matchsticks};
 use attractor::{
-    Budget, Candidate, Game, Goal, Minmax, Outcome, Plain, Player, Solver, Value, solve,
+    Budget, Candidate, Game, Goal, Minmax, Outcome, Payoff, Plain, Player, Solver, Value, solve,
 };
 
-fn alone<G: Game>(game: &G) -> Minmax<'_, G> {
+fn alone<G: Game<P>, P: Payoff>(game: &G) -> Minmax<'_, G, P> {
     Minmax::with_budget(game, &Budget::new().threads(1))
 }
 
 #[track_caller]
-fn assert_takes_at_most<G: Game>(game: &G, start: &G::State, value: Value, positions: u64) {
+fn assert_takes_at_most<G: Game<P>, P: Payoff>(
+    game: &G,
+    start: &G::State,
+    value: Value,
+    positions: u64,
+) {
     let minmax = alone(game);
     assert_eq!(minmax.value(start).unwrap(), value);
     let expanded = minmax.expanded();
@@ -90,7 +95,7 @@ impl Game for Haystack {
     }
 
     fn outcome(&self, &(straw, left): &(u32, u8)) -> Option<Outcome> {
-        (left == 0).then_some(Outcome((straw == 400).into()))
+        (left == 0).then_some(if straw == 400 { Outcome::win(Player::One) } else { Outcome::DRAW })
     }
 
     fn candidates(

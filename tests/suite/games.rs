@@ -6,15 +6,15 @@ use attractor::games::{
     ConnectFour, Dominoes, Kalah, Matchsticks, Quixo, Race, TicTacToe, WordGame,
 };
 use attractor::{
-    Budget, Dice, Game, Indexed, Minmax, Plain, Solver, Tablebase, check, check_index, solve,
-    solve_from,
+    Budget, Dice, Game, Indexed, Minmax, Payoff, Plain, Solver, Tablebase, check, check_index,
+    solve, solve_from,
 };
 use proptest::prelude::*;
 
 use crate::support::{cases, reference_values};
 
 /// Every solver, with the hooks and without, against the reference on every position.
-fn assert_all_agree<G: Game>(game: &G) {
+fn assert_all_agree<G: Game<P>, P: Payoff>(game: &G) {
     let plain = Plain(game);
     let (solution, tuned, bare) = (solve(game).unwrap(), Minmax::new(game), Minmax::new(&plain));
     let cramped = Minmax::with_budget(game, &Budget::new().memory(1 << 20));
@@ -30,7 +30,7 @@ fn assert_all_agree<G: Game>(game: &G) {
 }
 
 /// Tuned minmax against the attractor on the plain rules, on every position from `start`.
-fn assert_knowledge_holds<G: Game>(game: &G, start: G::State) {
+fn assert_knowledge_holds<G: Game<P>, P: Payoff>(game: &G, start: G::State) {
     let plain = Plain(game);
     let solution = solve_from(&plain, [start], &Budget::new()).unwrap();
     let (by_score, by_value) = (Minmax::new(game), Minmax::new(game));
@@ -44,7 +44,7 @@ fn assert_knowledge_holds<G: Game>(game: &G, start: G::State) {
     }
 }
 
-fn assert_tablebase_agrees<G: Indexed>(game: &G) {
+fn assert_tablebase_agrees<G: Indexed<P>, P: Payoff>(game: &G) {
     let (plain, tablebase) =
         (Plain(game), Tablebase::solve(game, &Budget::new().threads(3)).unwrap());
     assert!(
@@ -56,7 +56,7 @@ fn assert_tablebase_agrees<G: Indexed>(game: &G) {
 }
 
 /// A position after up to `plies` random moves, none of which ends the game.
-fn late_position<G: Game>(game: &G, plies: usize, dice: &mut Dice) -> G::State {
+fn late_position<G: Game<P>, P: Payoff>(game: &G, plies: usize, dice: &mut Dice) -> G::State {
     (0..plies).fold(game.start(), |state, _| {
         let going_on = game
             .successors(&state)

@@ -6,11 +6,11 @@ use attractor::games::matchsticks::Pile;
 use attractor::games::race::Tally;
 use attractor::games::{ConnectFour, Dominoes, Kalah, Matchsticks, Quixo, Race, TicTacToe};
 use attractor::{
-    Arena, Budget, Counts, Error, Game, Indexed, Lookahead, Minmax, Odds, OddsOptions, Plain,
-    Player, Sheet, Solver, Style, Tablebase, Value, Verdict, Viewpoint, solve,
+    Arena, Budget, Counts, Error, Game, Indexed, Lookahead, Minmax, Odds, OddsOptions, Payoff,
+    Plain, Player, Sheet, Solver, Style, Tablebase, Value, Verdict, Viewpoint, solve,
 };
 
-fn value_of<G: Game>(game: &G) -> Value {
+fn value_of<G: Game<P>, P: Payoff>(game: &G) -> Value {
     let value = solve(game).unwrap().value(&game.start()).unwrap();
     assert_eq!(Minmax::new(game).value(&game.start()).unwrap(), value);
     value
@@ -275,7 +275,10 @@ fn kalah() {
 }
 
 /// Counts with `one` for the wins of the mover.
-fn for_the_mover<G: Game>(game: &G, positions: impl Iterator<Item = (G::State, Value)>) -> Counts {
+fn for_the_mover<G: Game<P>, P: Payoff>(
+    game: &G,
+    positions: impl Iterator<Item = (G::State, Value)>,
+) -> Counts {
     positions
         .map(|(state, value)| Value::new(value.score() * game.player(&state).sign(), 0))
         .collect()

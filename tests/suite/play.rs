@@ -38,7 +38,7 @@ proptest! {
         let solution = solve_from(&arena, arena.spots(), &Budget::new()).unwrap();
         for (spot, value) in arena.spots().into_iter().zip(arena.values()) {
             let mut games = Match::new(&arena, seed).starting_at(spot);
-            let mut score = |one: &mut dyn Agent<_>, two: &mut dyn Agent<_>| games.play(one, two).unwrap().ending.outcome().0;
+            let mut score = |one: &mut dyn Agent<_, _>, two: &mut dyn Agent<_, _>| games.play(one, two).unwrap().ending.outcome().0;
             assert!(score(&mut Perfect(&solution), &mut Random) >= value.score());
             assert!(score(&mut Random, &mut Perfect(&solution)) <= value.score());
             assert_eq!(score(&mut Perfect(&solution), &mut Perfect(&solution)), value.score());

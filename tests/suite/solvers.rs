@@ -1,7 +1,7 @@
 //! Every solver agrees with a naive reference, on every position of random arenas.
 
 use attractor::{
-    Budget, Ending, Error, Game, GraphGame, Limit, Minmax, Player, Solver, Tablebase, Value,
+    Budget, Ending, Error, Game, GraphGame, Limit, Minmax, Player, Score, Solver, Tablebase, Value,
     replay, solve_from,
 };
 use petgraph::graph::{DiGraph, NodeIndex, UnGraph};
@@ -11,7 +11,7 @@ use proptest::prelude::*;
 use crate::support::{Node, TestArena, arenas, cases};
 
 /// Holds all that a solver says about each position against the true values.
-pub fn assert_solves(solver: &dyn Solver<TestArena>, arena: &TestArena) {
+pub fn assert_solves(solver: &dyn Solver<TestArena, Score>, arena: &TestArena) {
     let values = arena.values();
     for spot in arena.spots() {
         let (value, mover) = (values[spot.0], arena.player(&spot));
@@ -43,7 +43,7 @@ pub fn assert_solves(solver: &dyn Solver<TestArena>, arena: &TestArena) {
 }
 
 /// Minmax walks a tiny game at its first question. This one is past that, so it has to search.
-pub fn searching<'g>(arena: &'g TestArena, budget: &Budget) -> Minmax<'g, TestArena> {
+pub fn searching<'g>(arena: &'g TestArena, budget: &Budget) -> Minmax<'g, TestArena, Score> {
     let minmax = Minmax::with_budget(arena, &budget.clone().positions(0));
     arena.spots().iter().any(|spot| minmax.value(spot).is_err());
     minmax.rebudget(budget)
@@ -72,7 +72,7 @@ fn wide_arena(seed: u64, count: usize, back: usize, scores: i32) -> TestArena {
 
 fn owner_and_outcome(
     arena: &TestArena,
-) -> (impl Fn(NodeIndex) -> Player, impl Fn(NodeIndex) -> Option<attractor::Outcome>) {
+) -> (impl Fn(NodeIndex) -> Player, impl Fn(NodeIndex) -> Option<Score>) {
     (
         |node: NodeIndex| arena.player(&arena.spot(node.index())),
         |node: NodeIndex| arena.outcome(&arena.spot(node.index())),
@@ -257,7 +257,7 @@ fn many_separate_loops_are_handed_over_one_by_one() {
 
 #[test]
 fn undirected_and_stable_graphs_work() {
-    let outcome = |node: NodeIndex| (node.index() == 3).then_some(attractor::Outcome(2));
+    let outcome = |node: NodeIndex| (node.index() == 3).then_some(Score(2));
     let path = UnGraph::<(), ()>::from_edges([(3, 2), (2, 1), (1, 0)]);
     let game = GraphGame::new(&path, 0.into(), |_| Player::One, outcome);
     assert_eq!(game.solve(&Budget::new()).unwrap().value(&0.into()).unwrap(), Value::new(2, 3));
@@ -277,7 +277,7 @@ fn undirected_and_stable_graphs_work() {
 
 #[test]
 fn a_graph_is_solved_within_its_budget() {
-    let outcome = |node: NodeIndex| (node.index() == 10_000).then_some(attractor::Outcome(1));
+    let outcome = |node: NodeIndex| (node.index() == 10_000).then_some(Score(1));
     let path = DiGraph::<(), ()>::from_edges((0..10_000).map(|node| (node, node + 1)));
     let game = GraphGame::new(&path, 0.into(), |_| Player::One, outcome);
     // Four bytes each for a node's edge, offset and counter, and more for its value.

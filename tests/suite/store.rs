@@ -6,8 +6,8 @@ use std::time::Instant;
 
 use attractor::games::{Dominoes, Kalah, Matchsticks, Quixo, TicTacToe};
 use attractor::{
-    Budget, Error, FileProblem, Game, Result, SavedSolution, SavedTablebase, Solver, Tablebase,
-    Value, solve, solve_from,
+    Budget, Error, FileProblem, Game, Result, SavedSolution, SavedTablebase, Score, Solver,
+    Tablebase, Value, solve, solve_from,
 };
 use proptest::prelude::*;
 
@@ -34,7 +34,7 @@ fn open<'g>(
     arena: &'g TestArena,
     path: &Path,
     is_tablebase: bool,
-) -> Result<Box<dyn Solver<TestArena> + 'g>> {
+) -> Result<Box<dyn Solver<TestArena, Score> + 'g>> {
     Ok(if is_tablebase {
         Box::new(SavedTablebase::open(arena, path, "arena", &Budget::new())?)
     } else {
@@ -172,7 +172,7 @@ fn a_failed_save_leaves_the_old_file_whole() {
             [((), Unsavable(state.0 - 1))].into_iter()
         }
         fn outcome(&self, state: &Unsavable) -> Option<attractor::Outcome> {
-            (state.0 == 0).then_some(attractor::Outcome(1))
+            (state.0 == 0).then_some(attractor::Outcome::win(attractor::Player::One))
         }
     }
     let folder = tempfile::tempdir().unwrap();

@@ -1,8 +1,8 @@
 //! Extracting, minimising, verifying and drawing strategies.
 
 use attractor::{
-    Budget, Error, Fault, Game, Minmax, Outcome, Picture, Player, Sheet, Solver, Strategy, solve,
-    solve_from,
+    Budget, Error, Fault, Game, Minmax, Outcome, Picture, Player, Score, Sheet, Solver, Strategy,
+    solve, solve_from,
 };
 use proptest::prelude::{prop_assert_eq, proptest};
 
@@ -20,7 +20,7 @@ fn refutation(
         arena.named(start),
         moves.iter().map(|&(name, action)| (arena.named(name), action)),
     );
-    match strategy.verify(arena, Outcome(promise), &Budget::new()) {
+    match strategy.verify(arena, Score(promise), &Budget::new()) {
         Err(Error::Refuted { fault, line, .. }) => (fault, line.join(" ")),
         other => panic!("{other:?}"),
     }
@@ -80,16 +80,16 @@ proptest! {
                 continue;
             };
             let verify = |strategy: &Strategy<_, _>, promise| strategy.verify(&arena, promise, &Budget::new()).is_ok();
-            assert!(verify(&strategy, Outcome(value.score())));
-            assert!(value.score().checked_add(player.sign()).is_none_or(|more| !verify(&strategy, Outcome(more))));
+            assert!(verify(&strategy, Score(value.score())));
+            assert!(value.score().checked_add(player.sign()).is_none_or(|more| !verify(&strategy, Score(more))));
 
             for (&spot, _) in strategy.iter() {
                 let others = || strategy.iter().filter(|&(other, _)| *other != spot).map(|(&other, &action)| (other, action));
                 // Every position that it covers is one that it can reach, so none can be spared.
-                assert!(!verify(&Strategy::new(player, start, others()), Outcome(value.score())));
+                assert!(!verify(&Strategy::new(player, start, others()), Score(value.score())));
                 let is_worse = |&next: &usize| i64::from(player.sign()) * (i64::from(values[next].score()) - i64::from(value.score())) < 0;
                 if let Some(blunder) = arena.nexts(spot.0).iter().position(is_worse) {
-                    assert!(!verify(&Strategy::new(player, start, others().chain([(spot, blunder)])), Outcome(value.score())));
+                    assert!(!verify(&Strategy::new(player, start, others().chain([(spot, blunder)])), Score(value.score())));
                 }
             }
         }

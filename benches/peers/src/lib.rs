@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::time::{Duration, Instant};
 
-use attractor::{Dice, Game, Outcome, Player};
+use attractor::{Payoff, Dice, Game, Outcome, Player};
 
 /// Nim with its heaps in a `Vec`: a state that owns heap memory.
 pub struct Nim(pub u8);
@@ -62,7 +62,7 @@ macro_rules! with_game {
 
 /// `count` random openings of `plies` moves, each with the position that it leads to. None ends the
 /// game or leaves a move that does.
-pub fn openings<G: Game>(
+pub fn openings<G: Game<P>, P: Payoff>(
     game: &G,
     count: usize,
     plies: usize,
@@ -85,7 +85,7 @@ pub fn openings<G: Game>(
 }
 
 /// The positions for `COUNT PLIES`.
-pub fn positions<G: Game>(game: &G, words: &[&str]) -> Vec<G::State> {
+pub fn positions<G: Game<P>, P: Payoff>(game: &G, words: &[&str]) -> Vec<G::State> {
     openings(game, words[0].parse().unwrap(), words[1].parse().unwrap(), 1)
         .into_iter()
         .map(|(_, state)| state)

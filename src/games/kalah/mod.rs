@@ -2,7 +2,7 @@
 
 mod knowledge;
 
-use crate::{Bounds, Candidate, Error, Game, Goal, Outcome, Player, Result};
+use crate::{Bounds, Candidate, Error, Game, Goal, Player, Result, Score};
 
 const MAX_PITS: usize = 10;
 
@@ -105,7 +105,7 @@ impl Kalah {
     }
 }
 
-impl Game for Kalah {
+impl Game<Score> for Kalah {
     type State = Board;
     /// The pit, counted from 1 in the mover's sowing order.
     type Move = u8;
@@ -127,10 +127,10 @@ impl Game for Kalah {
     }
 
     #[inline]
-    fn outcome(&self, board: &Board) -> Option<Outcome> {
+    fn outcome(&self, board: &Board) -> Option<Score> {
         let is_over = board.pits.contains(&[0; MAX_PITS]);
         is_over.then(|| {
-            Outcome(board.lead() + board.seeds_of(Player::One) - board.seeds_of(Player::Two))
+            Score(board.lead() + board.seeds_of(Player::One) - board.seeds_of(Player::Two))
         })
     }
 

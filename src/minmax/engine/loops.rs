@@ -6,13 +6,14 @@ use crate::budget::{Limit, Meter};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::minmax::alarm::Alarm;
+use crate::payoff::Payoff;
 use crate::retrograde::settle;
 use crate::value::Value;
 
 /// A game with a path of this length and no loop on it is long.
 const LONG_FROM: usize = 256;
 
-impl<G: Game> Engine<'_, G> {
+impl<G: Game<P>, P: Payoff> Engine<'_, G, P> {
     /// If a search has paused deep down, hands over its loop, or else lets it go on. A hand-over
     /// stops after `allowance` positions.
     pub(super) fn answer_alarm(

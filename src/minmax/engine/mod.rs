@@ -17,6 +17,7 @@ use crate::error::Result;
 use crate::game::Game;
 use crate::knowledge::{Bounds, Goal};
 use crate::memory::heap_of;
+use crate::payoff::Payoff;
 
 /// A search that learns its move order starts over after this many positions, and then each time
 /// that they quadruple: it chose its first moves when it knew least.
@@ -26,8 +27,8 @@ const TEAM_FROM: u64 = 1 << 14;
 /// Roughly the most that a team expands between two checks of the budget.
 const SHIFT_POSITIONS: u64 = 1 << 20;
 
-pub(super) struct Engine<'g, G: Game> {
-    shared: Shared<'g, G>,
+pub(super) struct Engine<'g, G: Game<P>, P: Payoff> {
+    shared: Shared<'g, G, P>,
     /// One for each thread that has ever been needed.
     searches: Vec<Search<G::State>>,
     /// Positions that the attractor and the walks have expanded.
@@ -44,7 +45,7 @@ pub(super) struct Engine<'g, G: Game> {
     may_forget_solved: bool,
 }
 
-impl<'g, G: Game> Engine<'g, G> {
+impl<'g, G: Game<P>, P: Payoff> Engine<'g, G, P> {
     pub fn new(game: &'g G) -> Self {
         Self {
             shared: Shared {

@@ -5,6 +5,7 @@ use crate::budget::{Limit, Meter};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::minmax::walk::{Halt, Leash, Walk};
+use crate::payoff::Payoff;
 use crate::value::Value;
 
 /// Before any search, when nothing says yet that a walk will pay.
@@ -12,7 +13,7 @@ const SHORT_LEASH: Leash = Leash { positions: 256, positions_per_ply: 8, bytes: 
 /// Once a search has gone deep.
 const LONG_LEASH: Leash = Leash { positions: 1 << 18, positions_per_ply: 1024, bytes: usize::MAX };
 
-impl<G: Game> Engine<'_, G> {
+impl<G: Game<P>, P: Payoff> Engine<'_, G, P> {
     /// The value of the root of the first question, if a short walk finds it.
     pub fn walk_if_new(&mut self, root: &G::State, meter: &Meter) -> Result<Option<Value>> {
         if std::mem::take(&mut self.is_new) {

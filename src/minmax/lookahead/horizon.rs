@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::game::Game;
 use crate::knowledge::{Bounds, Candidate, Goal};
-use crate::value::{Outcome, POINT, Player, Value};
+use crate::payoff::{Payoff, Score};
+use crate::value::{POINT, Player, Value};
 
 /// Estimates take the middle of the number line, and real results are pushed out past them by this
 /// much. That leaves a point's gap for the plies that shift both.
@@ -45,7 +46,8 @@ pub(super) fn lifted(value: Value) -> Value {
 
 /// The rules alone, since a heuristic may not respect a game's knowledge. A state carries the plies
 /// that are left, so a search equals plain minmax at that depth whatever the table holds.
-pub(super) struct Horizon<'g, G, Heuristic> {
+pub(super) struct Horizon<'g, G, Heuristic, P> {
+    payoff: std::marker::PhantomData<P>,
     game: &'g G,
     heuristic: &'g Heuristic,
     viewpoint: Viewpoint,
@@ -55,9 +57,19 @@ pub(super) struct Horizon<'g, G, Heuristic> {
     has_seen_draw: AtomicBool,
 }
 
-impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Horizon<'g, G, Heuristic> {
+impl<'g, G: Game<P>, P: Payoff, Heuristic: Fn(&G::State) -> i32 + Sync>
+    Horizon<'g, G, Heuristic, P>
+{
     pub fn new(game: &'g G, heuristic: &'g Heuristic, viewpoint: Viewpoint, depth: u32) -> Self {
-        Self { game, heuristic, viewpoint, depth, disaster: None, has_seen_draw: false.into() }
+        Self {
+            payoff: std::marker::PhantomData,
+            game,
+            heuristic,
+            viewpoint,
+            depth,
+            disaster: None,
+            has_seen_draw: false.into(),
+        }
     }
 
     /// The same horizon, past which `player` loses by more than any real result.
@@ -89,7 +101,7 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Horizon<'g, G, Heurist
     #[inline(always)]
     fn ending(&self, (state, plies_left): &(G::State, u32)) -> Option<Value> {
         match self.game.outcome(state) {
-            Some(Outcome::DRAW) => {
+            Some(outcome) if outcome == P::DRAW => {
                 if !self.has_seen_draw() {
                     self.has_seen_draw.store(true, Relaxed);
                 }
@@ -108,7 +120,9 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Horizon<'g, G, Heurist
     }
 }
 
-impl<G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Game for Horizon<'_, G, Heuristic> {
+impl<G: Game<P>, P: Payoff, Heuristic: Fn(&G::State) -> i32 + Sync> Game<Score>
+    for Horizon<'_, G, Heuristic, P>
+{
     type State = (G::State, u32);
     type Move = G::Move;
 
@@ -131,7 +145,7 @@ impl<G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Game for Horizon<'_, G, He
 
     /// An `i32` cannot hold both results and estimates, so endings come as exact bounds instead.
     #[inline(always)]
-    fn outcome(&self, _: &Self::State) -> Option<Outcome> {
+    fn outcome(&self, _: &Self::State) -> Option<Score> {
         None
     }
 
@@ -147,15 +161,16 @@ impl<G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Game for Horizon<'_, G, He
 }
 
 /// Not a `map`, whose `next` would be too large to inline into the search.
-struct Judged<'h, G, Heuristic, Successors> {
-    horizon: &'h Horizon<'h, G, Heuristic>,
+struct Judged<'h, G, Heuristic, P, Successors> {
+    horizon: &'h Horizon<'h, G, Heuristic, P>,
     successors: Successors,
     ranked_for: Option<Player>,
 }
 
-impl<G, Heuristic, Successors> Iterator for Judged<'_, G, Heuristic, Successors>
+impl<G, Heuristic, P, Successors> Iterator for Judged<'_, G, Heuristic, P, Successors>
 where
-    G: Game,
+    G: Game<P>,
+    P: Payoff,
     Heuristic: Fn(&G::State) -> i32 + Sync,
     Successors: Iterator<Item = (G::Move, (G::State, u32))>,
 {

@@ -15,6 +15,7 @@ use crate::budget::{Budget, Limit, Meter};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::moves::moves;
+use crate::payoff::{Outcome, Payoff};
 use crate::value::{Player, Value};
 use horizon::{Horizon, Reading, lifted};
 use probe::Probe;
@@ -47,17 +48,20 @@ struct Best<Move> {
 /// # }
 /// # Ok::<(), attractor::Error>(())
 /// ```
-pub struct Lookahead<'g, G, Heuristic> {
+pub struct Lookahead<'g, G, Heuristic, P = Outcome> {
+    payoff: std::marker::PhantomData<P>,
     game: &'g G,
     viewpoint: Viewpoint,
     heuristic: Heuristic,
     budget: Budget,
 }
 
-impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuristic> {
+impl<'g, G: Game<P>, P: Payoff, Heuristic: Fn(&G::State) -> i32 + Sync>
+    Lookahead<'g, G, Heuristic, P>
+{
     /// `heuristic` is never asked about a final state.
     pub fn new(game: &'g G, viewpoint: Viewpoint, heuristic: Heuristic) -> Self {
-        Self { game, viewpoint, heuristic, budget: Budget::new() }
+        Self { payoff: std::marker::PhantomData, game, viewpoint, heuristic, budget: Budget::new() }
     }
 
     /// Keeps each call within `budget`.
@@ -128,7 +132,7 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuri
         readings.into_iter().map(judge).collect()
     }
 
-    fn horizon(&self, depth: u32) -> Result<Horizon<'_, G, Heuristic>> {
+    fn horizon(&self, depth: u32) -> Result<Horizon<'_, G, Heuristic, P>> {
         if !(1..=Value::MAX_PLIES).contains(&depth) {
             return Err(Error::Invalid(format!(
                 "the depth must be 1 to {}, not {depth}",
@@ -141,7 +145,7 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuri
     /// `hint` comes from a shallower search. It changes only the work.
     fn best(
         &self,
-        horizon: &Horizon<G, Heuristic>,
+        horizon: &Horizon<G, Heuristic, P>,
         state: &G::State,
         hint: Option<&Best<G::Move>>,
         meter: &Meter,
@@ -171,7 +175,7 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuri
 
     fn choice(
         &self,
-        horizon: &Horizon<G, Heuristic>,
+        horizon: &Horizon<G, Heuristic, P>,
         state: &G::State,
         best: &Best<G::Move>,
         meter: &Meter,
@@ -184,7 +188,7 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuri
     /// How much of a reading is proven. It is the value of `position`, or of the move into it.
     fn verdict(
         &self,
-        horizon: &Horizon<G, Heuristic>,
+        horizon: &Horizon<G, Heuristic, P>,
         reading: Reading,
         position: &(G::State, u32),
         meter: &Meter,
@@ -221,7 +225,7 @@ impl<'g, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Lookahead<'g, G, Heuri
     }
 }
 
-impl<G, Heuristic> fmt::Debug for Lookahead<'_, G, Heuristic> {
+impl<G, Heuristic, P> fmt::Debug for Lookahead<'_, G, Heuristic, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Lookahead").field("viewpoint", &self.viewpoint).finish_non_exhaustive()
     }

@@ -7,17 +7,18 @@ use crate::game::Game;
 use crate::knowledge::{Bounds, Goal};
 use crate::minmax::engine::Engine;
 use crate::minmax::window::{Gallop, Window};
+use crate::payoff::{Payoff, Score};
 use crate::value::{Player, Value};
 
 /// The search core at work on one horizon.
-pub(super) struct Probe<'h, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> {
-    horizon: &'h Horizon<'h, G, Heuristic>,
-    engine: Engine<'h, Horizon<'h, G, Heuristic>>,
+pub(super) struct Probe<'h, G: Game<P>, P: Payoff, Heuristic: Fn(&G::State) -> i32 + Sync> {
+    horizon: &'h Horizon<'h, G, Heuristic, P>,
+    engine: Engine<'h, Horizon<'h, G, Heuristic, P>, Score>,
     meter: &'h Meter<'h>,
 }
 
-impl<'h, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Probe<'h, G, Heuristic> {
-    pub fn new(horizon: &'h Horizon<'h, G, Heuristic>, meter: &'h Meter<'h>) -> Self {
+impl<'h, G: Game<P>, P: Payoff, Heuristic: Fn(&G::State) -> i32 + Sync> Probe<'h, G, P, Heuristic> {
+    pub fn new(horizon: &'h Horizon<'h, G, Heuristic, P>, meter: &'h Meter<'h>) -> Self {
         Self { horizon, engine: Engine::searching_only(horizon), meter }
     }
 
@@ -58,7 +59,9 @@ impl<'h, G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Probe<'h, G, Heuristic
 }
 
 /// The probes of one call share its limit on positions.
-impl<G: Game, Heuristic: Fn(&G::State) -> i32 + Sync> Drop for Probe<'_, G, Heuristic> {
+impl<G: Game<P>, P: Payoff, Heuristic: Fn(&G::State) -> i32 + Sync> Drop
+    for Probe<'_, G, P, Heuristic>
+{
     fn drop(&mut self) {
         self.meter.spend(self.engine.expanded());
     }

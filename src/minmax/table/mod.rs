@@ -15,6 +15,7 @@ use super::handle::{Handle, part};
 use crate::arena::hash_of;
 use crate::game::Game;
 use crate::knowledge::Bounds;
+use crate::payoff::Payoff;
 use packed::Packed;
 use whole::Whole;
 
@@ -35,14 +36,14 @@ pub(super) struct Usage {
 }
 
 /// Eight bytes an entry for what fits, and whole states for the rest.
-pub(super) struct Table<'g, G: Game> {
+pub(super) struct Table<'g, G: Game<P>, P: Payoff> {
     game: &'g G,
     packed: Packed,
     whole: Whole<G::State>,
     usage: Usage,
 }
 
-impl<'g, G: Game> Table<'g, G> {
+impl<'g, G: Game<P>, P: Payoff> Table<'g, G, P> {
     /// It has no buckets until it is [opened](Self::open): a tiny game needs none.
     pub fn new(game: &'g G) -> Self {
         Self { game, packed: Packed::new(0), whole: Whole::new(0), usage: Usage::default() }
@@ -134,7 +135,7 @@ impl<'g, G: Game> Table<'g, G> {
     }
 }
 
-impl<G: Game> Handle<'_, Table<'_, G>> {
+impl<G: Game<P>, P: Payoff> Handle<'_, Table<'_, G, P>> {
     #[inline(always)]
     pub fn get(&mut self, Place(word): Place, state: &G::State) -> Bounds {
         match self.has_key(state) {

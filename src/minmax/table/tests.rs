@@ -9,7 +9,8 @@ use super::{Table, Usage, WAYS};
 use crate::game::Game;
 use crate::knowledge::{Bounds, INFINITE};
 use crate::minmax::handle::Handle;
-use crate::value::{Outcome, Player, Value};
+use crate::payoff::Outcome;
+use crate::value::{Player, Value};
 
 fn truth(key: u64) -> Value {
     Value::win(if key.is_multiple_of(2) { Player::One } else { Player::Two }, key as u32 % 100)
@@ -152,7 +153,7 @@ impl Game for Keys {
 const STATES: u64 = 400;
 
 /// Stores each state, with a table of at most `bytes`, and returns how many it then knows.
-fn fill(table: &mut Table<Keys>, bytes: usize) -> usize {
+fn fill(table: &mut Table<Keys, Outcome>, bytes: usize) -> usize {
     let mut table = Handle::Alone(table);
     for state in 0..STATES {
         let mut usage = Usage::default();

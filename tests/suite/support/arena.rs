@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use attractor::{Bounds, Candidate, Game, Goal, Indexed, Outcome, Player, Value};
+use attractor::{Bounds, Candidate, Game, Goal, Indexed, Player, Score, Value};
 use proptest::prelude::*;
 
 #[derive(Clone, Debug)]
@@ -106,7 +106,7 @@ impl TestArena {
     }
 }
 
-impl Game for TestArena {
+impl Game<Score> for TestArena {
     type State = Spot;
     type Move = usize;
 
@@ -126,8 +126,8 @@ impl Game for TestArena {
         self.nexts(spot.0).iter().map(|&next| self.spot(next)).enumerate()
     }
 
-    fn outcome(&self, spot: &Spot) -> Option<Outcome> {
-        if let Node::Final(score) = self.nodes[spot.0] { Some(Outcome(score)) } else { None }
+    fn outcome(&self, spot: &Spot) -> Option<Score> {
+        if let Node::Final(score) = self.nodes[spot.0] { Some(Score(score)) } else { None }
     }
 
     fn bounds(&self, spot: &Spot) -> Bounds {
@@ -164,7 +164,7 @@ impl Game for TestArena {
     }
 }
 
-impl Indexed for TestArena {
+impl Indexed<Score> for TestArena {
     fn index_count(&self) -> u64 {
         self.nodes.len() as u64 * 3
     }

@@ -2,9 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use attractor::{Game, Player, Value};
+use attractor::{Game, Payoff, Player, Value};
 
-fn reachable<G: Game>(game: &G, starts: impl IntoIterator<Item = G::State>) -> Vec<G::State> {
+fn reachable<G: Game<P>, P: Payoff>(
+    game: &G,
+    starts: impl IntoIterator<Item = G::State>,
+) -> Vec<G::State> {
     let (mut states, mut seen) = (Vec::new(), HashSet::new());
     let mut waiting: Vec<_> = starts.into_iter().collect();
     while let Some(state) = waiting.pop() {
@@ -23,7 +26,7 @@ fn best<Key: Ord>(player: Player, options: impl Iterator<Item = Key>) -> Key {
 }
 
 /// Looks one ply further each round, counting unfinished play as a draw, until nothing changes.
-pub fn reference_values<G: Game>(
+pub fn reference_values<G: Game<P>, P: Payoff>(
     game: &G,
     starts: impl IntoIterator<Item = G::State>,
 ) -> HashMap<G::State, Value> {
@@ -33,7 +36,7 @@ pub fn reference_values<G: Game>(
         states.iter().map(|state| (state.clone(), (0, 0))).collect();
     loop {
         let look = |state: &G::State| match game.outcome(state) {
-            Some(outcome) => (outcome.0, 0),
+            Some(outcome) => (outcome.score(), 0),
             None => {
                 let options = game.successors(state).map(|(_, next)| values[&next]);
                 best(
@@ -54,14 +57,14 @@ pub fn reference_values<G: Game>(
 }
 
 /// Minmax with no pruning and no table: the score, the signed plies, and the heuristic for One.
-pub fn plain_minmax<G: Game>(
+pub fn plain_minmax<G: Game<P>, P: Payoff>(
     game: &G,
     state: &G::State,
     depth: u32,
     heuristic: &impl Fn(&G::State) -> i32,
 ) -> (i32, i64, i32) {
     match game.outcome(state) {
-        Some(outcome) => (outcome.0, 0, 0),
+        Some(outcome) => (outcome.score(), 0, 0),
         None if depth == 0 => (0, 0, heuristic(state)),
         None => {
             let options = game

@@ -5,12 +5,12 @@ use std::hash::{BuildHasher, Hash};
 use std::marker::PhantomData;
 
 use attractor::games::{ConnectFour, Dominoes};
-use attractor::{Game, Player, Value};
+use attractor::{Game, Payoff, Player, Value};
 use minimax::Strategy;
 use peers::{positions, report, report_after, with_game};
 use stateright::{Checker, Model};
 
-fn memo<G: Game>(
+fn memo<G: Game<P>, P: Payoff>(
     game: &G,
     state: &G::State,
     values: &mut foldhash::HashMap<G::State, Value>,
@@ -115,7 +115,7 @@ impl<'g, G: Game<State: Copy>> minimax::Game for Position<'g, G> {
     }
 
     fn get_winner(at: &Self) -> Option<minimax::Winner> {
-        let is_drawn = at.game.outcome(&at.state)?.0 == 0;
+        let is_drawn = at.game.outcome(&at.state)?.score() == 0;
         Some(if is_drawn { minimax::Winner::Draw } else { minimax::Winner::PlayerJustMoved })
     }
 
@@ -188,7 +188,7 @@ impl<G: Game<State: Copy>> game_solver::Game for Position<'_, G> {
 
     /// The crate has no draws, so a drawn end is a "win" that is worth nothing.
     fn score(&self) -> u32 {
-        let wins = |(_, next)| self.game.outcome(&next).is_some_and(|outcome| outcome.0 != 0);
+        let wins = |(_, next)| self.game.outcome(&next).is_some_and(|outcome| outcome.score() != 0);
         if self.game.successors(&self.state).any(wins) { self.plies.div_ceil(2) + 1 } else { 1 }
     }
 
