@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, Write, stdin, stdout};
 
-use attractor::{Payoff, Player, Solver, Value};
+use attractor::{Payoff, Player, Solver};
 
 use super::{Result, Show};
 
@@ -16,7 +16,7 @@ pub fn play<G: Show<P>, P: Payoff>(solver: &dyn Solver<G, P>, start: &G::State) 
         if let Some(outcome) = game.outcome(&state) {
             let margin = outcome.score().unsigned_abs();
             let margin = if margin > 1 { format!(" by {margin}") } else { String::new() };
-            return Ok(match Value::from(outcome).winner() {
+            return Ok(match outcome.into().winner() {
                 Some(winner) if winner == person => writeln!(stdout(), "You win{margin}."),
                 Some(_) => writeln!(stdout(), "The solver wins{margin}."),
                 None => writeln!(stdout(), "It is a draw."),
