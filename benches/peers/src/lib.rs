@@ -1,9 +1,19 @@
 //! The workloads that both sides of a race are given.
 
+pub mod dobutsu;
+
 use std::fmt::Debug;
 use std::time::{Duration, Instant};
 
-use attractor::{Payoff, Dice, Game, Outcome, Player};
+use attractor::{Dice, Game, Outcome, Payoff, Player};
+
+/// Takes the lowest cell out of a set.
+#[inline(always)]
+fn pop_cell(cells: &mut u64) -> Option<usize> {
+    let cell = (*cells != 0).then(|| cells.trailing_zeros() as usize)?;
+    *cells &= *cells - 1;
+    Some(cell)
+}
 
 /// Nim with its heaps in a `Vec`: a state that owns heap memory.
 pub struct Nim(pub u8);
