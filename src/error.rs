@@ -3,7 +3,7 @@
 use std::fmt::{self, Debug};
 use std::path::PathBuf;
 
-use crate::budget::{Limit, Progress};
+use crate::progress::{Limit, Progress};
 use crate::value::Player;
 
 /// A result whose error is this crate's [`Error`].

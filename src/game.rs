@@ -87,9 +87,19 @@ pub trait Game<P: Payoff = Outcome>: Sync {
         let _ = state;
         None
     }
+
+    /// The bytes of heap that a state owns, for the [memory limit](crate::Budget::memory).
+    ///
+    /// Without it they are estimated, from what the state's `Hash` visits and, under glibc's
+    /// allocator, from what a clone allocates. State them where both would miss something.
+    #[inline]
+    fn heap_size(&self, state: &Self::State) -> Option<usize> {
+        let _ = state;
+        None
+    }
 }
 
-/// A game stripped of its knowledge: only the four rules are left. Use it to see what a hook
+/// A game stripped of its knowledge: only the four rules, and the size of its states, are left. Use it to see what a hook
 /// gains, or to count positions without folding symmetry.
 #[derive(Clone, Copy, Debug)]
 pub struct Plain<'g, G>(pub &'g G);
@@ -115,6 +125,11 @@ impl<G: Game<P>, P: Payoff> Game<P> for Plain<'_, G> {
     #[inline]
     fn outcome(&self, state: &G::State) -> Option<P> {
         self.0.outcome(state)
+    }
+
+    #[inline]
+    fn heap_size(&self, state: &G::State) -> Option<usize> {
+        self.0.heap_size(state)
     }
 }
 

@@ -19,8 +19,10 @@ mod moves;
 mod payoff;
 mod platform;
 mod play;
+mod progress;
 mod retrograde;
 mod solver;
+mod spot_check;
 #[cfg(feature = "store")]
 mod store;
 mod strategy;

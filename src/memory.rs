@@ -2,23 +2,72 @@
 
 use std::hash::{Hash, Hasher};
 
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
 use crate::platform::{self, HUGE_PAGE};
 
-/// The bytes that this process could still take.
+/// The bytes that this process could still take without crowding out others.
 pub(crate) fn available() -> usize {
-    let mut system = sysinfo::System::new().ok();
+    let mut system = System::new().ok();
     system.iter_mut().for_each(|system| system.refresh_memory());
     // Zero means that the platform does not say.
-    let machine = system.as_ref().map(|it| it.available_memory()).filter(|&bytes| bytes > 0);
-    // A container's free memory leaves out the file cache, which the kernel would give back.
-    let container =
-        system.and_then(|it| it.cgroup_limits()).map(|it| it.total_memory.saturating_sub(it.rss));
-    let least = [machine, container, platform::address_space_limit()].into_iter().flatten().min();
-    least.and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX)
+    let machine = system.map(|it| it.available_memory()).filter(|&bytes| bytes > 0);
+    machine.map_or(usize::MAX, saturated).min(Headroom::measure().free)
 }
 
-/// An estimate of the heap that `state` owns. Its `Hash` visits all its contents, so it can be
-/// weighed with no help from the user.
+/// The tightest of the limits at which this process would be killed or refused memory.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Headroom {
+    pub limit: usize,
+    pub free: usize,
+}
+
+impl Headroom {
+    pub fn measure() -> Self {
+        let limits = platform::mapping_limits().into_iter().chain([cgroup_limit()]).flatten();
+        let headroom = |(limit, used): (u64, u64)| Self {
+            limit: saturated(limit),
+            free: saturated(limit.saturating_sub(used)),
+        };
+        let unlimited = Self { limit: usize::MAX, free: usize::MAX };
+        limits.map(headroom).min_by_key(|it| it.free).unwrap_or(unlimited)
+    }
+}
+
+/// The limit of this process's cgroup or of one above it, and its use. That leaves out the file
+/// cache, which the kernel would give back.
+fn cgroup_limit() -> Option<(u64, u64)> {
+    let (mut system, pid) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+    let nothing_more = ProcessRefreshKind::nothing().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing_more);
+    let limits = system.process(pid)?.cgroup_limits()?;
+    Some((limits.total_memory, limits.rss))
+}
+
+fn saturated(bytes: u64) -> usize {
+    bytes.try_into().unwrap_or(usize::MAX)
+}
+
+/// The heap that a copy of `state` takes, as the allocator counts it, or 0 where it does not say.
+/// This sees what `Hash` skips, but is far slower than [`heap_of`].
+pub(crate) fn measure_heap<State: Clone>(state: &State) -> usize {
+    // The allocator does not count its first few small blocks, which come from a cache.
+    const MOST_COPIES: usize = 128;
+    const ENOUGH_BYTES: usize = 64 << 10;
+    let mut copies = Vec::with_capacity(3 * (MOST_COPIES + 1));
+    let mut bytes_each = |count: usize| {
+        let bytes = platform::allocated_by(|| copies.extend((0..count).map(|_| state.clone())));
+        bytes / count
+    };
+    let count = (ENOUGH_BYTES / bytes_each(1).max(1)).clamp(1, MOST_COPIES);
+    // Other threads allocate and free meanwhile, so the middle of three trials counts.
+    let mut trials = [count; 3].map(bytes_each);
+    trials.sort_unstable();
+    trials[1]
+}
+
+/// A quick estimate of the heap that `state` owns, from what its `Hash` visits.
+/// `Meter::heap_of` knows better.
 #[inline]
 pub(crate) fn heap_of<State: Hash>(state: &State) -> usize {
     if !std::mem::needs_drop::<State>() {

@@ -1,4 +1,4 @@
-//! The crate's only unsafe code: hints to the CPU and the kernel, each with a portable fallback.
+//! The crate's only unsafe code: calls to the CPU and the system, each with a portable fallback.
 
 #![allow(unsafe_code)]
 
@@ -58,24 +58,51 @@ pub(crate) fn prefer_huge_pages<T>(array: &Vec<T>) {
         #[cfg(target_os = "linux")]
         // SAFETY: the advice changes no contents, and names only pages that hold the array.
         unsafe {
-            let offset = array.as_ptr().addr() % libc::sysconf(libc::_SC_PAGESIZE) as usize;
+            let offset = array.as_ptr().addr() % page_size();
             let first_page = array.as_ptr().wrapping_byte_sub(offset).cast_mut();
             libc::madvise(first_page.cast(), offset + bytes + 1, libc::MADV_HUGEPAGE);
         }
     }
 }
 
-/// The cap that `ulimit -v` or `ulimit -d` puts on this process.
-pub(crate) fn address_space_limit() -> Option<u64> {
+/// The caps of `ulimit -v` and of `ulimit -d`, where they are set, each with the bytes in use.
+pub(crate) fn mapping_limits() -> [Option<(u64, u64)>; 2] {
     #[cfg(target_os = "linux")]
-    return [libc::RLIMIT_AS, libc::RLIMIT_DATA]
-        .into_iter()
-        .filter_map(|resource| {
-            let mut limit = libc::rlimit64 { rlim_cur: 0, rlim_max: 0 };
-            // SAFETY: `limit` is a valid place for the answer.
-            (unsafe { libc::getrlimit64(resource, &mut limit) } == 0).then_some(limit.rlim_cur)
-        })
-        .min();
+    // proc_pid_statm(5): the first field counts all pages, and the sixth those of data and stack.
+    return [(libc::RLIMIT_AS, 0), (libc::RLIMIT_DATA, 5)].map(|(resource, field)| {
+        let mut limit = libc::rlimit64 { rlim_cur: 0, rlim_max: 0 };
+        // SAFETY: `limit` is a valid place for the answer.
+        if unsafe { libc::getrlimit64(resource, &mut limit) } != 0 || limit.rlim_cur == u64::MAX {
+            return None;
+        }
+        let counts = std::fs::read_to_string("/proc/self/statm").unwrap_or_default();
+        let pages = counts.split(' ').nth(field).and_then(|it| it.parse().ok()).unwrap_or(0);
+        Some((limit.rlim_cur, pages * page_size() as u64))
+    });
     #[cfg(not(target_os = "linux"))]
-    None
+    [None; 2]
+}
+
+#[cfg(target_os = "linux")]
+fn page_size() -> usize {
+    // SAFETY: this only reads a constant of the system.
+    unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
+}
+
+/// By how much glibc's heap grows during `work`, on all threads. It is 0 with another allocator.
+pub(crate) fn allocated_by(work: impl FnOnce()) -> usize {
+    let in_use = || -> i32 {
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        {
+            // `mallinfo2` needs glibc 2.33. These counts wrap, which leaves a difference right.
+            // SAFETY: this only reads the allocator's counts, under its locks.
+            let counts = unsafe { libc::mallinfo() };
+            counts.uordblks.wrapping_add(counts.hblkhd)
+        }
+        #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+        0
+    };
+    let before = in_use();
+    work();
+    in_use().wrapping_sub(before).try_into().unwrap_or(0)
 }

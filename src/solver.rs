@@ -5,7 +5,6 @@ use foldhash::{HashSet, HashSetExt};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::memory::heap_of;
 use crate::moves::moves;
 use crate::payoff::{Outcome, Payoff};
 use crate::value::{Player, Value};
@@ -92,7 +91,8 @@ pub trait Solver<G: Game<P>, P: Payoff = Outcome> {
             if can_repeat && !seen.insert(state.clone()) {
                 break Ending::Repetition;
             }
-            let memory = seen.capacity() * (size_of::<G::State>() + heap_of(&state));
+            let memory =
+                seen.capacity() * (size_of::<G::State>() + meter.heap_of(self.game(), &state));
             meter.tick(moves.len(), moves.len(), memory)?;
             let (action, next) = best_successor(self, &state)?;
             moves.push(action);

@@ -6,7 +6,6 @@ use super::states::{LOOKAHEAD, States, hash_of};
 use crate::budget::{CHECK_EVERY_BYTES, Meter};
 use crate::error::Result;
 use crate::game::Game;
-use crate::memory::heap_of;
 use crate::moves::for_each_move;
 use crate::payoff::Payoff;
 use crate::platform::with_best_instructions;
@@ -34,7 +33,15 @@ pub(crate) fn explore<G: Game<P>, P: Payoff>(
     settled: impl Fn(&G::State) -> Option<Value> + Sync,
     meter: &Meter,
 ) -> Result<Graph<G::State>> {
-    let mut graph = Graph::new(starts.into_iter().map(|start| game.canonical(start)));
+    let mut graph = Graph::new([]);
+    for (count, start) in starts.into_iter().enumerate() {
+        if meter.is_due(count) {
+            graph.states.calibrate(|state| meter.heap_of(game, state));
+            meter.check(graph.states.len() as u64, graph.memory_with(SERIAL_MOVES.min(count)))?;
+        }
+        graph.ensure_room_for(1)?;
+        graph.states.add(game.canonical(start));
+    }
     let mut batches = Vec::new();
     let (mut next_check, mut checked_memory) = (0, 0);
     let (mut moves_per_position, mut bytes_per_position) = (1, 1);
@@ -43,6 +50,7 @@ pub(crate) fn explore<G: Game<P>, P: Payoff>(
         let memory = graph.memory_with(SERIAL_MOVES.min(found));
         if done >= next_check || done == found || memory > checked_memory + CHECK_EVERY_BYTES {
             meter.check(found as u64, memory)?;
+            graph.states.calibrate(|state| meter.heap_of(game, state));
             (next_check, checked_memory) = (done + meter.stride(found as u64), memory);
         }
         let waiting = &graph.states.as_slice()[done..];
@@ -191,7 +199,7 @@ impl<State: Eq + std::hash::Hash + std::fmt::Debug> Batch<State> {
                             if edge < SERIAL_MOVES {
                                 known.prefetch(hash);
                             }
-                            bytes += size_of::<Pending<State>>() + heap_of(&state);
+                            bytes += size_of::<Pending<State>>() + known.heap_of(&state);
                             self.pending.push(Pending { edge, hash, state });
                         },
                     )?;

@@ -5,6 +5,8 @@ use super::ledger::{Ledger, Role};
 use super::states::States;
 use crate::budget::Meter;
 use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::payoff::Payoff;
 
 /// Positions with their moves, numbered in the order that they were found.
 #[derive(Debug)]
@@ -25,15 +27,19 @@ impl<State: Eq + std::hash::Hash> Graph<State> {
 
     /// Explores from `start` one position at a time, for callers that choose which moves to follow.
     /// `expand` gives a position's role, and pushes the states that its moves lead to.
-    pub fn select(
+    pub fn select<G: Game<P, State = State>, P: Payoff>(
+        game: &G,
         start: State,
         meter: &Meter,
         mut expand: impl FnMut(&State, &mut Vec<State>) -> Result<Role>,
     ) -> Result<Self> {
         let (mut graph, mut nexts) = (Self::new([start]), Vec::new());
-        while let Some(state) = graph.states.as_slice().get(graph.moves.len()) {
-            meter.tick(graph.moves.len(), graph.states.len(), graph.memory_with(0))?;
-            let role = expand(state, &mut nexts)?;
+        while graph.moves.len() < graph.states.len() {
+            if meter.is_due(graph.moves.len()) {
+                graph.states.calibrate(|state| meter.heap_of(game, state));
+                meter.check(graph.states.len() as u64, graph.memory_with(0))?;
+            }
+            let role = expand(&graph.states.as_slice()[graph.moves.len()], &mut nexts)?;
             graph.ensure_room_for(nexts.len())?;
             nexts.drain(..).for_each(|next| graph.moves.push(graph.states.add(next)));
             graph.moves.end_list();

@@ -27,6 +27,8 @@ pub(crate) struct States<State> {
     /// A power of two of them. A full bucket spills into the next.
     buckets: Vec<Bucket>,
     heap: usize,
+    /// What the quick estimate of a state's heap was last seen to miss.
+    heap_error: isize,
 }
 
 /// One cache line of the index.
@@ -81,7 +83,7 @@ impl<State: Eq + Hash> States<State> {
     pub const MAX: usize = i32::MAX as usize;
 
     pub fn new() -> Self {
-        Self { states: Vec::new(), buckets: vec![Bucket::default(); 8], heap: 0 }
+        Self { states: Vec::new(), buckets: vec![Bucket::default(); 8], heap: 0, heap_error: 0 }
     }
 
     #[inline]
@@ -102,6 +104,19 @@ impl<State: Eq + Hash> States<State> {
     #[inline]
     pub fn bytes(&self) -> usize {
         size_of_val(self.as_slice()) + self.heap
+    }
+
+    /// Corrects the quick estimate of the heap, for the states to come, by the latest one.
+    pub fn calibrate(&mut self, true_heap: impl FnOnce(&State) -> usize) {
+        if let Some(latest) = self.states.last() {
+            self.heap_error = true_heap(latest).wrapping_sub(memory::heap_of(latest)) as isize;
+        }
+    }
+
+    #[inline(always)]
+    pub fn heap_of(&self, state: &State) -> usize {
+        let has_heap = std::mem::needs_drop::<State>();
+        if has_heap { memory::heap_of(state).saturating_add_signed(self.heap_error) } else { 0 }
     }
 
     /// The bytes in use once there is room for `extra` more states.
@@ -164,7 +179,7 @@ impl<State: Eq + Hash> States<State> {
             |bucket| {
                 let number = self.len() as u32;
                 self.buckets[bucket].push(hash, number);
-                self.heap += memory::heap_of(&state);
+                self.heap += self.heap_of(&state);
                 memory::push(&mut self.states, state);
                 if self.len() > self.buckets.len() * FULL_AT {
                     self.grow();

@@ -91,6 +91,7 @@ impl<State: Clone + Eq + Hash> Walk<State> {
         loop {
             let quota = (meter.stride(spent) as u64).min(allowance - spent);
             let halt = self.advance(game, solved, leash, quota)?;
+            self.states.calibrate(|state| meter.heap_of(game, state));
             spent = self.expanded - began;
             let memory = solved.memory_to_add(&self.states) + self.stack_memory();
             meter.check(spent, memory)?;

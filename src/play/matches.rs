@@ -6,7 +6,6 @@ use super::agent::{Agent, Dice, Random};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::{Game, replay};
-use crate::memory::heap_of;
 use crate::payoff::{Outcome, Payoff};
 use crate::retrograde::Counts;
 use crate::solver::{Ending, Line};
@@ -91,7 +90,8 @@ impl<'g, G: Game<P>, P: Payoff> Match<'g, G, P> {
             if *count == VISITS_FOR_A_DRAW {
                 return Ok(Line { moves, ending: Ending::Repetition });
             }
-            let memory = visits.capacity() * (size_of::<(G::State, G::Move)>() + heap_of(&state));
+            let memory = visits.capacity()
+                * (size_of::<(G::State, G::Move)>() + meter.heap_of(game, &state));
             meter.check(moves.len() as u64, memory)?;
             let action = match game.player(&state) {
                 _ if moves.len() < self.random_plies => Random.choose(game, &state, &mut self.dice),

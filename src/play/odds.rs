@@ -83,7 +83,7 @@ impl<'s, G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Odds<'s, G, S, P> {
         }
         let (game, meter) = (solver.game(), solver.budget().start()?);
         let mut turns = Vec::new();
-        let graph = Graph::select(game.canonical(start.clone()), &meter, |state, nexts| {
+        let graph = Graph::select(game, game.canonical(start.clone()), &meter, |state, nexts| {
             let (turn, options) = match (solver.wins(state, player)?, game.outcome(state)) {
                 (true, _) => (Turn::Won, Vec::new()),
                 (_, Some(_)) => (Turn::Over, Vec::new()),

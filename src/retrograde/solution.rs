@@ -10,6 +10,7 @@ use crate::game::Game;
 use crate::held::Held;
 use crate::payoff::{Outcome, Payoff};
 use crate::solver::Solver;
+use crate::spot_check;
 use crate::value::{Player, Value};
 
 /// Solves every position that the start can reach, in time linear in their moves.
@@ -29,7 +30,8 @@ use crate::value::{Player, Value};
 /// # Errors
 ///
 /// [`Error::Stuck`] if a state is not final and has no move, and [`Error::Stopped`] if the game
-/// needs more than half of the available memory.
+/// needs more than half of the available memory. [`Error::Refuted`] if a sample of the positions
+/// shows that [`Game::canonical`] is no symmetry.
 pub fn solve<'g, G: Game<P>, P: Payoff>(
     game: impl Into<Held<'g, G>>,
 ) -> Result<Solution<'g, G, P>> {
@@ -50,6 +52,7 @@ pub fn solve_from<'g, G: Game<P>, P: Payoff>(
 ) -> Result<Solution<'g, G, P>> {
     let (game, meter) = (game.into(), budget.start()?);
     let Graph { states, moves, mut ledger } = explore(&*game, starts, |_| None, &meter)?;
+    spot_check::symmetry_of_sample(&*game, states.as_slice(), moves.edge_count())?;
     settle(&moves, &mut ledger, states.memory_with(0), &meter)?;
     Ok(Solution { game, states, ledger, budget: budget.clone() })
 }

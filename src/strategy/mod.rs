@@ -10,7 +10,6 @@ pub use sheet::Sheet;
 use crate::budget::Meter;
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::memory::heap_of;
 use crate::moves::moves;
 use crate::payoff::Payoff;
 use crate::solver::{Solver, best_successor};
@@ -83,7 +82,7 @@ impl<State: Clone + Eq + std::hash::Hash, Move> Strategy<State, Move> {
             meter.tick(
                 seen.len(),
                 seen.len(),
-                held * (size_of::<(State, Move)>() + heap_of(&state)),
+                held * (size_of::<(State, Move)>() + meter.heap_of(game, &state)),
             )?;
             if game.player(&state) == player {
                 let (action, next) = choose(&state)?;

@@ -71,7 +71,7 @@ impl<'g, G: Game<P>, P: Payoff> Sheet<'g, G, P> {
         let (game, meter) = (solver.game(), solver.budget().start()?);
         let winner =
             Player::ahead_at(solver.score(start)?).ok_or(Error::NoStrategy { winner: None })?;
-        let won = Graph::select(game.canonical(start.clone()), &meter, |state, nexts| {
+        let won = Graph::select(game, game.canonical(start.clone()), &meter, |state, nexts| {
             let mover = game.player(state);
             for (_, next) in moves(game, state)? {
                 if mover != winner || solver.wins(&next, winner)? {

@@ -9,7 +9,6 @@ use super::Strategy;
 use crate::budget::Budget;
 use crate::error::{Error, Fault, Result};
 use crate::game::Game;
-use crate::memory::heap_of;
 use crate::payoff::Payoff;
 
 /// A step of a depth-first walk.
@@ -90,7 +89,7 @@ impl<State: Clone + Eq + Hash + Debug, Move: Clone + Eq + Debug> Strategy<State,
             }
             steps.push(Step::Leave(state.clone()));
             let (first, per_state) =
-                (steps.len(), size_of::<Step<State, Move>>() + heap_of(&state));
+                (steps.len(), size_of::<Step<State, Move>>() + meter.heap_of(game, &state));
             for (action, next) in game.successors(&state) {
                 if chosen.is_none_or(|chosen| *chosen == action) {
                     pushed += 1;

@@ -273,3 +273,33 @@ fn many_threads_fit_a_small_budget_and_a_callers_own_pool() {
     let values: Vec<_> = boards.par_iter().map(|board| shared.value(board).unwrap()).collect();
     assert_eq!(values, boards.iter().map(|board| alone.value(board).unwrap()).collect::<Vec<_>>());
 }
+
+#[test]
+fn rules_may_run_a_solver_under_the_same_budget() {
+    /// Every position is final, and some ask the attractor who has won.
+    struct Nested(Budget, TestArena);
+    impl Game for Nested {
+        type State = u32;
+        type Move = ();
+        fn start(&self) -> u32 {
+            0
+        }
+        fn player(&self, _: &u32) -> Player {
+            Player::One
+        }
+        fn successors(&self, _: &u32) -> impl Iterator<Item = ((), u32)> {
+            std::iter::empty()
+        }
+        fn outcome(&self, &number: &u32) -> Option<Outcome> {
+            let Self(budget, inner) = self;
+            if number % 10_000 != 0 {
+                return Some(Outcome::DRAW);
+            }
+            let solution = solve_from(inner, inner.spots(), budget).unwrap();
+            solution.value(&inner.start()).unwrap().winner().map(Outcome::win)
+        }
+    }
+    let inner = TestArena { nodes: vec![Node::Final(1); 70_000], ..TestArena::default() };
+    let game = Nested(Budget::new().threads(2), inner);
+    assert_eq!(solve_from(&game, 0..100_000, &game.0).unwrap().counts().one, 10);
+}

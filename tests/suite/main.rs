@@ -21,6 +21,8 @@ mod known_results;
 mod long_games;
 mod lookahead;
 mod play;
+#[cfg(target_os = "linux")]
+mod process_limits;
 mod solvers;
 #[cfg(all(feature = "games", feature = "store"))]
 mod store;

@@ -16,7 +16,6 @@ use crate::budget::{Budget, Meter};
 use crate::error::Result;
 use crate::game::Game;
 use crate::knowledge::{Bounds, Goal};
-use crate::memory::heap_of;
 use crate::payoff::Payoff;
 
 /// A search that learns its move order starts over after this many positions, and then each time
@@ -205,7 +204,7 @@ impl<'g, G: Game<P>, P: Payoff> Engine<'g, G, P> {
             search.scratch.adapt(wants_scratch);
             self.shared.table.record(std::mem::take(&mut search.usage));
             // Quick to rise and slow to fall, so that it errs on the safe side.
-            let heap = search.latest_state().map_or(0, heap_of);
+            let heap = search.latest_state().map_or(0, |it| meter.heap_of(self.shared.game, it));
             self.heap_per_state = heap.max(self.heap_per_state - self.heap_per_state / 64);
         }
         let fixed = self.fixed_memory();
