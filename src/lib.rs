@@ -16,6 +16,7 @@ mod knowledge;
 mod memory;
 mod minmax;
 mod moves;
+pub mod numbering;
 mod payoff;
 mod platform;
 mod play;

@@ -20,6 +20,7 @@ mod known_results;
 #[cfg(feature = "games")]
 mod long_games;
 mod lookahead;
+mod numbering;
 mod play;
 #[cfg(target_os = "linux")]
 mod process_limits;

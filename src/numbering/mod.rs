@@ -1,0 +1,203 @@
+#![doc = include_str!("../../docs/numbering.md")]
+
+mod bits;
+mod chunks;
+mod description;
+mod leaders;
+mod material;
+mod subsets;
+mod symmetries;
+
+use std::fmt;
+use std::ops::Range;
+
+use bits::Packer;
+pub use description::Description;
+use leaders::{Leaders, Section};
+pub use material::{Material, count, pieces};
+use subsets::Ranks;
+use symmetries::Symmetries;
+
+/// Dense numbers for positions, up to symmetry. A [`Description`] builds it.
+///
+/// A position is a set of cells for each of `KINDS` kinds of piece, with cell `n` as bit `n`, and
+/// a value for each of `COUNTERS` counters. The board has at most `CELLS` cells. The first `LEADERS`
+/// kinds are looked up in a table, which decides the orientation.
+#[derive(Clone)]
+pub struct Numbering<
+    const CELLS: usize,
+    const KINDS: usize,
+    const COUNTERS: usize = 0,
+    const LEADERS: usize = 1,
+> {
+    board: u64,
+    stages: Vec<Range<u64>>,
+    blocks: Vec<Block<KINDS, COUNTERS, LEADERS>>,
+    /// Amounts are the digits of a key, in these radices.
+    radices: Amounts<KINDS, COUNTERS>,
+    /// The block of each key, or a number beyond the last.
+    block_of: Vec<u16>,
+    /// The block of every index that is a multiple of `1 << spacing`.
+    signposts: Vec<u16>,
+    spacing: u32,
+    leaders: Leaders<LEADERS>,
+    symmetries: Symmetries<CELLS>,
+    ranks: Ranks<CELLS>,
+    /// For each size, the set of each rank.
+    sets: Vec<Vec<u64>>,
+    packer: Packer,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Amounts<const KINDS: usize, const COUNTERS: usize> {
+    pieces: [u32; KINDS],
+    counts: [u32; COUNTERS],
+}
+
+impl<const KINDS: usize, const COUNTERS: usize> Amounts<KINDS, COUNTERS> {
+    #[inline(always)]
+    fn iter(&self) -> impl Iterator<Item = u64> {
+        self.pieces.iter().chain(&self.counts).map(|&amount| amount.into())
+    }
+
+    #[inline(always)]
+    fn key(&self, radices: &Self) -> Option<usize> {
+        let (mut key, mut fits) = (0u32, true);
+        for (digits, radices) in
+            [(&self.pieces[..], &radices.pieces[..]), (&self.counts, &radices.counts)]
+        {
+            for (&digit, &radix) in digits.iter().zip(radices) {
+                key = key.wrapping_mul(radix).wrapping_add(digit);
+                fits &= digit < radix;
+            }
+        }
+        fits.then_some(key as usize)
+    }
+}
+
+/// The consecutive indices of the positions with the same amounts. An index has as its digits the
+/// leaders' class, and then the rank of each other kind among the cells that are still free.
+#[derive(Clone)]
+#[repr(C)] // What `index` reads comes first, and so shares a cache line.
+struct Block<const KINDS: usize, const COUNTERS: usize, const LEADERS: usize> {
+    /// Where the block would start if its first class were number 0. It may wrap.
+    origin: u64,
+    piece_count: u32,
+    ways: [u32; KINDS],
+    section: Section<LEADERS>,
+    start: u64,
+    end: u64,
+    amounts: Amounts<KINDS, COUNTERS>,
+}
+
+impl<const CELLS: usize, const KINDS: usize, const COUNTERS: usize, const LEADERS: usize>
+    Numbering<CELLS, KINDS, COUNTERS, LEADERS>
+{
+    /// One more than the largest index.
+    pub fn index_count(&self) -> u64 {
+        self.stages.last().map_or(0, |stage| stage.end)
+    }
+
+    /// The indices of each stage, in the order of the description.
+    pub fn stages(&self) -> Vec<Range<u64>> {
+        self.stages.clone()
+    }
+
+    /// The indices of the positions with these numbers of `pieces` and these `counts`, if a stage
+    /// has them.
+    pub fn indices_of(&self, pieces: [u32; KINDS], counts: [u32; COUNTERS]) -> Option<Range<u64>> {
+        self.block(&Amounts { pieces, counts }).map(|block| block.start..block.end)
+    }
+
+    /// The number of a position, which it shares with just its images under the symmetries.
+    ///
+    /// A position that was not described gets `u64::MAX`, which is never in use. So does one whose
+    /// pieces overlap or are off the board.
+    #[inline(always)]
+    pub fn index(&self, pieces: [u64; KINDS], counts: [u32; COUNTERS]) -> u64 {
+        self.try_index(pieces, counts).unwrap_or(u64::MAX)
+    }
+
+    /// The pieces and counts of a position with this index, or `None` if the index is not in use.
+    #[inline(always)]
+    pub fn position_at(&self, index: u64) -> Option<([u64; KINDS], [u32; COUNTERS])> {
+        let mut number =
+            *self.signposts.get(usize::try_from(index >> self.spacing).ok()?)? as usize;
+        while self.blocks.get(number)?.end <= index {
+            number += 1;
+        }
+        let block = &self.blocks[number];
+        let (mut pieces, mut digits) = ([0; KINDS], index - block.start);
+        for kind in (LEADERS..KINDS).rev() {
+            let ways = u64::from(block.ways[kind]);
+            pieces[kind] = self.sets[block.amounts.pieces[kind] as usize][(digits % ways) as usize];
+            digits /= ways;
+        }
+        let class = &self.leaders.classes[block.section.classes.start as usize + digits as usize];
+        pieces[..LEADERS].copy_from_slice(&class.pieces);
+        let mut free = self.board ^ union(&class.pieces);
+        for set in &mut pieces[LEADERS..] {
+            *set = self.packer.unpack(*set, free);
+            free ^= *set;
+        }
+        // Where the leaders are symmetric, only the least of the others' images is in use.
+        let is_used = class.stabiliser == 0
+            || self.symmetries.least(class.stabiliser, pieces, LEADERS) == pieces;
+        is_used.then_some((pieces, block.amounts.counts))
+    }
+
+    /// The least image of any pieces on the board, described or not. It suits
+    /// [`Game::canonical`](crate::Game::canonical).
+    #[inline]
+    pub fn canonical(&self, pieces: [u64; KINDS]) -> [u64; KINDS] {
+        let all = u64::MAX >> (u64::BITS as usize - self.symmetries.len());
+        self.symmetries.least(all & !1, pieces, 0)
+    }
+
+    #[inline(always)]
+    fn block(
+        &self,
+        amounts: &Amounts<KINDS, COUNTERS>,
+    ) -> Option<&Block<KINDS, COUNTERS, LEADERS>> {
+        self.blocks.get(self.block_of[amounts.key(&self.radices)?] as usize)
+    }
+
+    #[inline(always)]
+    fn try_index(&self, pieces: [u64; KINDS], counts: [u32; COUNTERS]) -> Option<u64> {
+        let mut amounts = Amounts { pieces: [0; KINDS], counts };
+        for (amount, set) in amounts.pieces.iter_mut().zip(&pieces) {
+            *amount = set.count_ones();
+        }
+        let block = self.block(&amounts)?;
+        if (union(&pieces) & self.board).count_ones() != block.piece_count {
+            return None;
+        }
+        let (number, symmetry) = self.leaders.look_up(&block.section, &pieces, &self.ranks);
+        let class = self.leaders.classes.get(number)?;
+        let turned = self.symmetries.image(symmetry, pieces, LEADERS);
+        let least = self.symmetries.least(class.stabiliser, turned, LEADERS);
+
+        let (mut digits, mut free) = (number as u64, self.board ^ union(&class.pieces));
+        for (&set, &ways) in least[LEADERS..].iter().zip(&block.ways[LEADERS..]) {
+            let rank = self.ranks.of(self.packer.pack(set, free));
+            digits = digits.wrapping_mul(ways.into()).wrapping_add(rank);
+            free ^= set;
+        }
+        let index = block.origin.wrapping_add(digits);
+        debug_assert!((block.start..block.end).contains(&index));
+        Some(index)
+    }
+}
+
+#[inline(always)]
+fn union<const N: usize>(sets: &[u64; N]) -> u64 {
+    sets.iter().fold(0, |union, set| union | set)
+}
+
+impl<const CELLS: usize, const KINDS: usize, const COUNTERS: usize, const LEADERS: usize> fmt::Debug
+    for Numbering<CELLS, KINDS, COUNTERS, LEADERS>
+{
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Numbering").field("stages", &self.stages).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,106 @@
+//! The group of a board's symmetries, and their action on sets of cells.
+
+use super::bits::members;
+use super::chunks::Chunks;
+use crate::error::{Error, Result};
+
+/// A set of symmetries is the bits of a `u64`.
+pub(super) const MAX_SYMMETRIES: usize = 64;
+
+/// Symmetry 0 is the identity.
+#[derive(Clone)]
+pub(super) struct Symmetries<const CELLS: usize> {
+    /// The image of each entry, under each symmetry.
+    images: Vec<u64>,
+    inverses: Vec<usize>,
+}
+
+impl<const CELLS: usize> Symmetries<CELLS> {
+    const ENTRIES: usize = Chunks::<CELLS>::ENTRIES;
+
+    /// Everything that `generators` give in combination.
+    pub fn generated_by(generators: &[Vec<usize>], cells: usize) -> Result<Self> {
+        for (number, generator) in generators.iter().enumerate() {
+            ensure_permutation(generator)
+                .map_err(|fault| Error::Invalid(format!("symmetry {number} {fault}")))?;
+        }
+        let compose = |first: &[usize], then: &[usize]| -> Vec<usize> {
+            first.iter().map(|&cell| then[cell]).collect()
+        };
+        let (mut group, mut done) = (vec![Vec::from_iter(0..cells)], 0);
+        while done < group.len() {
+            for generator in generators {
+                let product = compose(&group[done], generator);
+                if !group.contains(&product) {
+                    group.push(product);
+                    Error::ensure_at_most(group.len(), MAX_SYMMETRIES, "symmetries")?;
+                }
+            }
+            done += 1;
+        }
+
+        let images = group.iter().flat_map(|symmetry| {
+            (0..Self::ENTRIES).map(|entry| {
+                let cells = members(Chunks::<CELLS>::cells(entry));
+                cells.filter_map(|cell| Some(1 << symmetry.get(cell)?)).sum::<u64>()
+            })
+        });
+        let inverse =
+            |first: &Vec<usize>| group.iter().position(|then| compose(first, then) == group[0]);
+        Ok(Self { images: images.collect(), inverses: group.iter().filter_map(inverse).collect() })
+    }
+
+    pub fn len(&self) -> usize {
+        self.inverses.len()
+    }
+
+    pub fn inverse(&self, symmetry: usize) -> usize {
+        self.inverses[symmetry]
+    }
+
+    /// Maps the sets from `first` on.
+    #[inline(always)]
+    pub fn image<const N: usize>(
+        &self,
+        symmetry: usize,
+        mut sets: [u64; N],
+        first: usize,
+    ) -> [u64; N] {
+        let images = &self.images[symmetry * Self::ENTRIES..][..Self::ENTRIES];
+        for set in &mut sets[first..] {
+            *set = Chunks::<CELLS>::sum(
+                *set,
+                #[inline(always)]
+                |entry, _| images[entry],
+            );
+        }
+        sets
+    }
+
+    /// The least of `sets` and its [images](Self::image) under some `symmetries`.
+    #[inline(always)]
+    pub fn least<const N: usize>(&self, symmetries: u64, sets: [u64; N], first: usize) -> [u64; N] {
+        let mut least = sets;
+        for symmetry in members(symmetries) {
+            let image = self.image(symmetry, sets, first);
+            // Without branches, since which is less cannot be predicted.
+            let mut is_less = false;
+            for kind in (first..N).rev() {
+                is_less = (image[kind] < least[kind]) | (image[kind] == least[kind]) & is_less;
+            }
+            least = std::hint::select_unpredictable(is_less, image, least);
+        }
+        least
+    }
+}
+
+fn ensure_permutation(images: &[usize]) -> Result<(), String> {
+    for (cell, image) in images.iter().enumerate() {
+        if *image >= images.len() {
+            return Err(format!("takes cell {cell} to {image}, which is off the board"));
+        } else if let Some(other) = images[..cell].iter().position(|other| other == image) {
+            return Err(format!("takes both cell {other} and cell {cell} to {image}"));
+        }
+    }
+    Ok(())
+}
