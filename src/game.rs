@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::knowledge::{Bounds, Candidate, Goal, Unranked};
 use crate::payoff::{Outcome, Payoff};
 use crate::value::Player;
+use crate::window::Window;
 
 /// The rules of a two-player game of perfect information.
 ///
@@ -27,6 +28,10 @@ pub trait Game<P: Payoff = Outcome>: Sync {
     type State: Clone + Eq + Hash + Debug + Send + Sync;
     /// How a move is named in answers.
     type Move: Clone + Eq + Hash + Debug + Send + Sync;
+
+    /// Whether [`canonical`](Self::canonical) may also exchange the players. Where it then returns
+    /// a state with the other mover, One plays Two's part in it, and the value is swapped.
+    const EXCHANGES_PLAYERS: bool = false;
 
     /// The position before the first move.
     fn start(&self) -> Self::State;
@@ -52,15 +57,23 @@ pub trait Game<P: Payoff = Outcome>: Sync {
         state
     }
 
-    /// What is sure about the value of a state that is not final. Keeps as much as it states.
+    /// A range that is sure to hold the value of a state that is not final.
     ///
-    /// [`Minmax`](crate::Minmax) asks before it expands a state. In a game without scores, return
-    /// at least [`Bounds::UNSCORED`]: otherwise a search that has found a win must go on to prove
-    /// that there is no win by two points.
+    /// [`Minmax`](crate::Minmax) asks before it expands a state, and skips the state if the range
+    /// answers its question.
     #[inline]
     fn bounds(&self, state: &Self::State) -> Bounds {
         let _ = state;
         Bounds::UNKNOWN
+    }
+
+    /// [`bounds`](Self::bounds), for a search that only wants to know whether the value lies below,
+    /// within or above `window`. Write this instead where knowing that saves work. Any true bounds
+    /// are a right answer.
+    #[inline(always)]
+    fn bounds_for(&self, state: &Self::State, window: Window) -> Bounds {
+        let _ = window;
+        self.bounds(state)
     }
 
     /// The moves that [`Minmax`](crate::Minmax) should try, with their priorities.
@@ -80,12 +93,18 @@ pub trait Game<P: Payoff = Outcome>: Sync {
     /// The state packed into 64 bits, without loss: no two states share a key. Keeps the whole
     /// value.
     ///
-    /// [`Minmax`](crate::Minmax) then stores a position in 8 bytes, as long as its score is -1, 0
-    /// or 1 and its distance short. Keys that leave their high bits zero pack best.
+    /// [`Minmax`](crate::Minmax) then stores a position in 8 bytes where its bounds are small
+    /// numbers, and otherwise in 32. Keys that leave their high bits zero pack best.
     #[inline]
     fn key(&self, state: &Self::State) -> Option<u64> {
         let _ = state;
         None
+    }
+
+    /// [`key`](Self::key), for a state that needs up to 128 bits. Write one or the other.
+    #[inline(always)]
+    fn wide_key(&self, state: &Self::State) -> Option<u128> {
+        self.key(state).map(u128::from)
     }
 
     /// The bytes of heap that a state owns, for the [memory limit](crate::Budget::memory).

@@ -19,7 +19,7 @@ impl Bounds {
     /// Nothing is known.
     pub const UNKNOWN: Self = Self { lower: INFINITE.swapped(), upper: INFINITE };
 
-    /// The game is won, drawn or lost, with no larger score.
+    /// The score is -1, 0 or 1. A game without scores need not say so.
     pub const UNSCORED: Self = Self::scores(-1..=1);
 
     /// The score for player One lies in this range. Says nothing about the distance.
@@ -51,13 +51,23 @@ impl Bounds {
         Self { lower: self.lower.max(other.lower), upper: self.upper.min(other.upper) }
     }
 
+    /// The worst that the value can be for `player`.
+    pub fn worst_for(self, player: Player) -> Value {
+        self.seen_by(player).lower.seen_by(player).within_scores()
+    }
+
+    /// The best that the value can be for `player`.
+    pub fn best_for(self, player: Player) -> Value {
+        self.worst_for(!player)
+    }
+
     /// Whether `value` lies within these bounds.
     pub fn contains(self, value: Value) -> bool {
         self.lower <= value && value <= self.upper
     }
 
     /// Whether `player` is sure of `value` or better.
-    pub(crate) fn assures(self, player: Player, value: Value) -> bool {
+    pub fn assures(self, player: Player, value: Value) -> bool {
         self.seen_by(player).lower >= value.seen_by(player)
     }
 
@@ -100,11 +110,16 @@ pub enum Goal {
 /// Make one from an item of [`Game::successors`](crate::Game::successors):
 /// `Candidate::from(successor).priority(3)`.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Candidate<Move, State> {
-    pub(crate) action: Move,
-    pub(crate) next: State,
-    pub(crate) priority: Option<i32>,
-    pub(crate) bounds: Option<Bounds>,
+    /// The move.
+    pub action: Move,
+    /// The state that it leads to.
+    pub next: State,
+    /// What [`priority`](Self::priority()) has set.
+    pub priority: Option<i32>,
+    /// What [`bounds`](Self::bounds()) has set.
+    pub bounds: Option<Bounds>,
 }
 
 impl<Move, State> Candidate<Move, State> {
@@ -142,5 +157,15 @@ impl<Move, State, Successors: Iterator<Item = (Move, State)>> Iterator for Unran
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         self.0.next().map(Candidate::from)
+    }
+
+    #[inline(always)]
+    fn nth(&mut self, skipped: usize) -> Option<Self::Item> {
+        self.0.nth(skipped).map(Candidate::from)
+    }
+
+    #[inline(always)]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
     }
 }

@@ -27,8 +27,10 @@ mod spot_check;
 #[cfg(feature = "store")]
 mod store;
 mod strategy;
+mod symmetry;
 mod tablebase;
 mod value;
+mod window;
 
 pub use arena::{Arena, GraphGame};
 pub use budget::{Budget, Limit, Progress};
@@ -51,6 +53,7 @@ pub use store::{SavedSolution, SavedTablebase};
 pub use strategy::{Sheet, Strategy};
 pub use tablebase::Tablebase;
 pub use value::{Player, Value};
+pub use window::Window;
 
 /// Runs the code in the manual as tests.
 #[cfg(all(doctest, feature = "games", feature = "store"))]

@@ -132,6 +132,12 @@ impl Value {
         self.0.signum() * ((self.0.abs() + POINT - 1) / POINT)
     }
 
+    /// The nearest value that a game can have, for the infinite end of a bound.
+    #[inline]
+    pub(crate) fn within_scores(self) -> Self {
+        self.clamp(Self::new(i32::MIN, 0), Self::new(i32::MAX, 0))
+    }
+
     /// The value of a move that leads to a position of this value.
     #[inline]
     pub(crate) const fn before_move(self) -> Self {

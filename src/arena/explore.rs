@@ -42,6 +42,18 @@ pub(crate) fn explore<G: Game<P>, P: Payoff>(
         graph.ensure_room_for(1)?;
         graph.states.add(game.canonical(start));
     }
+    explore_on(game, &mut graph, settled, meter)?;
+    Ok(graph)
+}
+
+/// Expands the positions of `graph` that wait for it. After [`Error::Stopped`](crate::Error) the
+/// graph is sound, and another call goes on from there: minmax explores in turns.
+pub(crate) fn explore_on<G: Game<P>, P: Payoff>(
+    game: &G,
+    graph: &mut Graph<G::State>,
+    settled: impl Fn(&G::State) -> Option<Value> + Sync,
+    meter: &Meter,
+) -> Result<()> {
     let mut batches = Vec::new();
     let (mut next_check, mut checked_memory) = (0, 0);
     let (mut moves_per_position, mut bytes_per_position) = (1, 1);
@@ -55,10 +67,10 @@ pub(crate) fn explore<G: Game<P>, P: Payoff>(
         }
         let waiting = &graph.states.as_slice()[done..];
         if waiting.is_empty() {
-            return Ok(graph);
+            return Ok(());
         }
         if found < CACHED_POSITIONS || waiting.len() < BATCHED_FROM {
-            expand_directly(game, &mut graph, next_check, &settled)?;
+            expand_directly(game, graph, next_check, &settled)?;
             continue;
         }
 
@@ -86,7 +98,7 @@ pub(crate) fn explore<G: Game<P>, P: Payoff>(
         for batch in &mut batches[..used] {
             moves_per_position = batch.targets.len() / batch.roles.len() + 1;
             bytes_per_position = batch.bytes / batch.roles.len() + 1;
-            batch.commit(&mut graph)?;
+            batch.commit(graph)?;
             if batch.roles.len() < batch_len {
                 // It ended early, so the batches after it no longer follow on.
                 break;

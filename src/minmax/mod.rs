@@ -2,6 +2,7 @@
 
 mod alarm;
 mod engine;
+mod gallop;
 mod handle;
 mod history;
 mod lookahead;
@@ -13,7 +14,6 @@ mod table;
 mod tally;
 mod teamwork;
 mod walk;
-mod window;
 
 use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -27,9 +27,9 @@ use crate::knowledge::Bounds;
 use crate::payoff::{Outcome, Payoff};
 use crate::solver::Solver;
 use crate::value::{Player, Value};
+use crate::window::Window;
 use engine::Engine;
 use question::Question;
-use window::Window;
 
 /// Finds the exact value of one position by alpha-beta search. Query it through [`Solver`].
 ///
@@ -82,7 +82,11 @@ impl<'g, G: Game<P>, P: Payoff> Minmax<'g, G, P> {
     }
 
     fn ask(&self, state: &G::State, question: Question) -> Result<Bounds> {
-        question.answer(&mut self.engine(), &self.game.canonical(state.clone()), &self.budget)
+        question.answer(
+            &mut self.engine(),
+            &crate::symmetry::fold(self.game, state.clone()).0,
+            &self.budget,
+        )
     }
 }
 

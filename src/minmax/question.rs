@@ -1,13 +1,14 @@
 //! Turning a question into a series of cheap searches.
 
 use super::engine::Engine;
-use super::window::{Gallop, Window};
+use super::gallop::Gallop;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::Game;
 use crate::knowledge::{Bounds, Goal};
 use crate::payoff::Payoff;
 use crate::value::{Player, Value};
+use crate::window::Window;
 
 /// The positions that the first round may expand, on quick wins and on the question itself.
 const FIRST_EFFORT: (u64, u64) = (512, 2048);

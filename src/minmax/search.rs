@@ -10,7 +10,6 @@ use super::solved::Solved;
 use super::table::{Place, Table, Usage};
 use super::tally::Tally;
 use super::teamwork::Claims;
-use super::window::Window;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::knowledge::{Bounds, Goal};
@@ -19,6 +18,7 @@ use crate::moves::ensure_listable;
 use crate::payoff::Payoff;
 use crate::platform::with_best_instructions;
 use crate::value::{POINT, Player, Value};
+use crate::window::Window;
 
 /// Up to this many children are scanned for the best each time, since a cut-off usually comes
 /// before a sort would pay.

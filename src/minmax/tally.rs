@@ -1,8 +1,8 @@
 //! The alpha-beta bookkeeping of one expanded position.
 
-use super::window::Window;
 use crate::knowledge::{Bounds, Goal, INFINITE};
 use crate::value::{Player, Value};
+use crate::window::Window;
 
 /// What is asked of a position's children and what they have answered, both as its mover sees them.
 pub(super) struct Tally {

@@ -11,12 +11,12 @@ use super::solved::Solved;
 use super::table::Table;
 use super::teamwork::{Claims, run_shift};
 use super::walk::Walk;
-use super::window::Window;
 use crate::budget::{Budget, Meter};
 use crate::error::Result;
 use crate::game::Game;
 use crate::knowledge::{Bounds, Goal};
 use crate::payoff::Payoff;
+use crate::window::Window;
 
 /// A search that learns its move order starts over after this many positions, and then each time
 /// that they quadruple: it chose its first moves when it knew least.

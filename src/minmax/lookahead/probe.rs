@@ -6,9 +6,10 @@ use crate::error::Result;
 use crate::game::Game;
 use crate::knowledge::{Bounds, Goal};
 use crate::minmax::engine::Engine;
-use crate::minmax::window::{Gallop, Window};
+use crate::minmax::gallop::Gallop;
 use crate::payoff::{Payoff, Score};
 use crate::value::{Player, Value};
+use crate::window::Window;
 
 /// The search core at work on one horizon.
 pub(super) struct Probe<'h, G: Game<P>, P: Payoff, Heuristic: Fn(&G::State) -> i32 + Sync> {
