@@ -1,10 +1,14 @@
 //! Quart de singe and Ghost: players spell a word together, a letter at a time.
 
+mod alphabet;
+mod layout;
 mod word_list;
 
-pub use word_list::{Accents, WordList};
+pub use alphabet::Accents;
+pub use word_list::{ListOptions, WordList};
 
 use crate::{Bounds, Error, Game, Outcome, Player, Result};
+use alphabet::{Alphabet, normalised};
 
 /// The shortest word that counts in Ghost.
 const GHOST_LETTERS: usize = 4;
@@ -15,7 +19,7 @@ pub struct WordGame {
     /// A trie in preorder, so a node's first child, if it has one, comes right after it.
     nodes: Vec<Node>,
     words: usize,
-    accents: Accents,
+    alphabet: Alphabet,
     is_ghost: bool,
 }
 
@@ -59,28 +63,29 @@ impl WordGame {
         let root =
             Node { letter: ' ', parent: 0, next_sibling: 0, mover: Player::One, is_leaf: true };
         let (mut nodes, mut words) = (vec![root], 0);
-        // The nodes of the last word added, from the root down.
-        let mut path = vec![0];
+        // The last word added, and its nodes from the root down, each with the bytes that it spells.
+        let (mut last, mut path) = ("", vec![(0, 0)]);
         for word in list.iter().filter(|word| !is_ghost || word.chars().count() >= GHOST_LETTERS) {
             words += 1;
-            let is_shared = |&(letter, &node): &(char, &u32)| nodes[node as usize].letter == letter;
-            let shared = word.chars().zip(&path[1..]).take_while(is_shared).count();
-            if is_ghost && shared > 0 && shared + 1 == path.len() {
+            let shared = word.bytes().zip(last.bytes()).take_while(|(a, b)| a == b).count();
+            if is_ghost && shared > 0 && shared == last.len() {
                 // Play ends at the shorter word that this one starts with.
                 continue;
             }
-            if let Some(&elder) = path.get(shared + 1) {
+            let kept = path.iter().rposition(|&(_, bytes)| bytes <= shared).unwrap_or(0);
+            if let Some(&(elder, _)) = path.get(kept + 1) {
                 nodes[elder as usize].next_sibling = nodes.len() as u32;
             }
-            path.truncate(shared + 1);
-            for letter in word.chars().skip(shared) {
-                let parent = path[path.len() - 1];
+            path.truncate(kept + 1);
+            for letter in word[path[kept].1..].chars() {
+                let (parent, bytes) = path[path.len() - 1];
                 nodes[parent as usize].is_leaf = false;
-                path.push(nodes.len() as u32);
+                path.push((nodes.len() as u32, bytes + letter.len_utf8()));
                 nodes.push(Node { letter, parent, mover: !nodes[parent as usize].mover, ..root });
             }
+            last = word;
         }
-        Self { nodes, words, accents: list.accents(), is_ghost }
+        Self { nodes, words, alphabet: list.alphabet.clone(), is_ghost }
     }
 
     /// How many different words count.
@@ -88,14 +93,20 @@ impl WordGame {
         self.words
     }
 
-    /// The position after `letters`, which are folded as the list was.
+    /// `letters` in capitals, folded as the list was.
+    pub fn fold(&self, letters: &str) -> String {
+        let mut folded = String::new();
+        self.alphabet.spell(&normalised(letters.trim()), &mut folded);
+        folded
+    }
+
+    /// The position after `letters`, which are [folded](Self::fold) first.
     ///
     /// # Errors
     ///
     /// [`Error::Invalid`] if play cannot get there.
     pub fn position(&self, letters: &str) -> Result<Prefix> {
-        let mut folded = String::new();
-        word_list::fold(letters.trim(), self.accents, &mut folded);
+        let folded = self.fold(letters);
         crate::replay(self, self.start(), folded.chars()).map_err(|error| {
             Error::Invalid(match error {
                 Error::GameOver(_) if self.is_ghost => {
