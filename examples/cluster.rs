@@ -10,7 +10,7 @@ use std::time::Duration;
 use attractor::{Cluster, Game};
 use clap::Parser;
 use common::connect_four::Size;
-use common::{Limits, Report};
+use common::{Limits, Report, files};
 
 /// Solves Connect Four over several processes. Start each with its --process, or all with --local.
 /// timely does not authenticate: name hosts only on a network that you trust.
@@ -63,11 +63,16 @@ fn hosts(args: &Args) -> common::Result<Vec<String>> {
             .map(|index| format!("127.0.0.1:{}", 2101 + u32::from(index)))
             .collect());
     };
-    let text = common::read_text(path)?;
+    if let Some(folder) = args.save.as_deref().filter(|folder| folder.is_dir())
+        && files::files_at(folder)?.iter().any(|part| files::is_one_file(part, path))
+    {
+        return Err(format!("--save could overwrite an input, {}", path.display()).into());
+    }
+    let text = files::read_text(path)?;
     let lines = text
         .split(['\r', '\n'])
-        .map(str::trim)
-        .filter(|line| !line.is_empty() && !line.starts_with('#'));
+        .map(|line| line.split_once('#').map_or(line, |(host, _)| host).trim())
+        .filter(|line| !line.is_empty());
     let hosts: Vec<String> =
         lines.take(args.processes.map_or(usize::MAX, usize::from)).map(Into::into).collect();
     if let Some(host) = hosts

@@ -39,7 +39,7 @@ fn run(Args { size, moves, batch, flags }: Args) -> common::Result {
 fn solve_batch(job: &Job<ConnectFour>, flags: &Flags) -> common::Result {
     let (budget, spinner) = flags.limits.budget(false);
     let solver = job.solver(flags, &budget, |_| Err("Connect Four has no tablebase".into()))?;
-    for (number, line) in (1..).zip(std::io::stdin().lock().lines()) {
+    for (number, line) in (1..).zip(lines(std::io::stdin().lock())) {
         let on_line = |error: &dyn std::fmt::Display| format!("line {number}: {error}");
         let line = line.map_err(|error| on_line(&error))?;
         let line = line.trim_start_matches('\u{feff}').trim_end();
@@ -59,6 +59,25 @@ fn solve_batch(job: &Job<ConnectFour>, flags: &Flags) -> common::Result {
         spinner.suspend(|| writeln!(std::io::stdout(), "{moves} {score}"))?;
     }
     Ok(())
+}
+
+/// Lines that end in LF, CRLF or CR, each as soon as it has come, so that a program can converse.
+fn lines(input: impl BufRead) -> impl Iterator<Item = common::Result<String>> {
+    let (mut bytes, mut previous) = (input.bytes().peekable(), 0);
+    std::iter::from_fn(move || {
+        if previous == b'\r' {
+            bytes.next_if(|byte| matches!(byte, Ok(b'\n')));
+        }
+        bytes.peek()?;
+        let is_in_line = |byte: &std::io::Result<u8>| {
+            previous = *byte.as_ref().unwrap_or(&0);
+            !matches!(previous, b'\r' | b'\n')
+        };
+        let line = bytes.by_ref().take_while(is_in_line).collect::<Result<Vec<u8>, _>>();
+        Some(line.map_err(Into::into).and_then(|line| {
+            Ok(String::from_utf8(line).map_err(|_| "not valid UTF-8 text: save it as UTF-8")?)
+        }))
+    })
 }
 
 fn main() -> ExitCode {

@@ -5,7 +5,7 @@ mod common;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use attractor::games::word_game::{Accents, Prefix, WordGame, WordList};
+use attractor::games::word_game::{Accents, ListOptions, Prefix, WordGame, WordList};
 use attractor::{Game, Sheet, Solver};
 use clap::Parser;
 use common::{Flags, Job, Method, Report, Show};
@@ -26,6 +26,12 @@ struct Args {
     /// Tell É from E
     #[arg(long)]
     keep_accents: bool,
+    /// The letters that are not accented forms of others, as in ÅÄÖ [default: judged from the list]
+    #[arg(long)]
+    letters: Option<String>,
+    /// Leave out proper nouns and abbreviations: the entries with a capital letter
+    #[arg(long)]
+    no_names: bool,
     #[command(flatten)]
     flags: Flags,
 }
@@ -33,6 +39,10 @@ struct Args {
 impl Show for WordGame {
     fn board(&self, prefix: &Prefix) -> String {
         format!("{}_", self.spell(prefix))
+    }
+
+    fn read(&self, typed: &str) -> String {
+        self.fold(typed)
     }
 
     fn write_line(&self, start: &Prefix, line: &[char]) -> String {
@@ -64,15 +74,41 @@ impl Show for WordGame {
     }
 }
 
-fn run(Args { file, prefix, ghost, keep_accents, mut flags }: Args) -> common::Result {
-    let text = file.map_or(Ok(FIVE_WORDS.into()), |file| common::read_text(&file))?;
-    let list = WordList::parse(&text, if keep_accents { Accents::Keep } else { Accents::Fold })?;
+/// Says what was made of the file, where that could surprise.
+fn describe(list: &WordList) {
+    if let Some(header) = list.header() {
+        common::note(format_args!("Left out as a table's header: {header:?}"));
+    }
+    if !list.own_letters().is_empty() {
+        common::note(format_args!("Letters of their own (see --letters): {}", list.own_letters()));
+    }
+    let (count, first) = (list.skipped(), list.first_skipped());
+    if count > 0 {
+        let named: Vec<_> = first.iter().map(|entry| format!("{entry:?}")).collect();
+        common::note(format_args!(
+            "Entries skipped for holding more than letters: {count} ({}{})",
+            named.join(", "),
+            if count > first.len() { ", ..." } else { "" }
+        ));
+    }
+}
+
+fn run(args: Args) -> common::Result {
+    let Args { file, prefix, ghost, keep_accents, letters, no_names, mut flags } = args;
+    let text = file.map_or(Ok(FIVE_WORDS.into()), |file| flags.read_input(&file))?;
+    let accents = if keep_accents { Accents::Keep } else { Accents::Fold };
+    let mut options = ListOptions::new(accents).names(!no_names);
+    if let Some(letters) = letters {
+        options = options.letters(letters);
+    }
+    let list = WordList::parse_with(&text, &options)?;
+    drop(text);
+    describe(&list);
     let (name, game) = if ghost {
         ("Ghost", WordGame::ghost(&list)?)
     } else {
         ("Quart de singe", WordGame::new(&list))
     };
-    common::note(format_args!("Entries skipped for holding more than letters: {}", list.skipped()));
 
     let mut label = format!("{name} on {} words", game.words());
     if flags.save.is_some() || flags.load.is_some() {

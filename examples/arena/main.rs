@@ -108,7 +108,7 @@ impl Show<Score> for TypedArena {
 }
 
 fn run(Args { file, all, flags }: Args) -> common::Result {
-    let text = file.map_or(Ok(SEVEN_POSITIONS.into()), |file| common::read_text(&file))?;
+    let text = file.map_or(Ok(SEVEN_POSITIONS.into()), |file| flags.read_input(&file))?;
     let game = TypedArena {
         file: ArenaFile::parse(&text)?,
         lists_all: all,

@@ -4,13 +4,13 @@
 
 #[cfg(feature = "games")]
 pub mod connect_four;
+pub mod files;
 mod flags;
 mod play;
 mod report;
 
 use std::fmt::Display;
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use attractor::{
@@ -36,6 +36,11 @@ pub trait Show<P: Payoff = Outcome>:
     /// A move as it is typed.
     fn write(&self, action: &Self::Move) -> String {
         action.to_string()
+    }
+
+    /// What a person typed, as [`write`](Self::write) would put it.
+    fn read(&self, typed: &str) -> String {
+        typed.into()
     }
 
     /// A line of play from `start`.
@@ -123,10 +128,11 @@ impl<'g, G: Show<P>, P: Payoff> Job<'g, G, P> {
         budget: &Budget,
         tablebase: impl Fn(&Budget) -> Result<AnySolver<'g, G, P>>,
     ) -> Result<AnySolver<'g, G, P>> {
+        flags.protect_files()?;
         if let Some(path) = &flags.load {
             return match SavedSolution::open_parts(
                 self.game,
-                files_at(path)?,
+                files::files_at(path)?,
                 &self.file_label(flags),
                 budget,
             ) {
@@ -164,32 +170,6 @@ impl<'g, G: Show<P>, P: Payoff> Job<'g, G, P> {
 
 pub fn file_label(label: &str, no_symmetry: bool) -> String {
     format!("{label}{}", if no_symmetry { ", no symmetry" } else { "" })
-}
-
-/// A file, or the parts that a cluster saved in a folder.
-fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
-    if !path.is_dir() {
-        return Ok(vec![path.into()]);
-    }
-    let files = path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    Ok(files
-        .into_iter()
-        .filter(|file| file.extension().is_some_and(|it| it == "solution"))
-        .collect())
-}
-
-/// The text of a file in UTF-8, or in UTF-16 with a byte order mark.
-pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = std::fs::read(path).map_err(|error| format!("{}: {error}", path.display()))?;
-    match encoding_rs::UTF_8.decode(&bytes) {
-        (text, _, false) => Ok(text.into_owned()),
-        (_, encoding, true) => Err(format!(
-            "{} is not valid {} text: save it as UTF-8",
-            path.display(),
-            encoding.name()
-        )
-        .into()),
-    }
 }
 
 /// A short name for the contents of a file, so that a saved solution fits no other.

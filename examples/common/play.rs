@@ -72,7 +72,7 @@ fn take_turn<G: Show<P>, P: Payoff>(
     let names = moves.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(" ");
     while let Some(answer) = ask(&format!("Your move ({names}), or hint, undo or quit?"))? {
         let lowercase = answer.to_lowercase();
-        let exact = moves.iter().find(|(name, _)| *name == answer);
+        let exact = moves.iter().find(|(name, _)| *name == game.read(&answer));
         if let Some((_, action)) =
             exact.or_else(|| moves.iter().find(|(name, _)| name.to_lowercase() == lowercase))
         {

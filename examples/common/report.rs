@@ -5,7 +5,7 @@ use std::io::Write;
 use attractor::{Ending, Error, Payoff, Picture, Player, Sheet, Solver, Value};
 use serde_json::{Map, json};
 
-use super::{Flags, Job, Method, Result, Show, note};
+use super::{Flags, Job, Method, Result, Show, files, note};
 
 /// The most plies of a best line that are printed.
 const LINE_SHOWN: usize = 40;
@@ -53,7 +53,7 @@ impl Report {
                 .move_labels(|it| game.write(it));
             let dot = sheet
                 .map_or_else(|| picture.arena(start), |sheet| picture.strategy(sheet.strategy()))?;
-            std::fs::write(path, dot).map_err(|error| format!("{}: {error}", path.display()))?;
+            files::write_text(path, &dot)?;
         }
         game.extend_report(solver, start, &mut report)?;
         report.set_positions(solver.positions());

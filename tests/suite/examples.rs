@@ -88,7 +88,11 @@ fn a_batch_keeps_going_past_blank_lines_and_names_a_bad_one() {
         "4455 18\n44553 -18\n"
     );
     assert_eq!(run("connect_four --batch --size 4x4", " 0\n 1122 9\n").unwrap(), " 0\n1122 0\n");
-    assert!(run("connect_four --batch", "4455\n49\n").unwrap_err().contains("line 2: move 2"));
+    assert_eq!(run("connect_four --batch --size 5x4", "4455\r445\r").unwrap(), "4455 0\n445 1\n");
+    for end in ["\n", "\r\n", "\r"] {
+        let error = run("connect_four --batch", &format!("4455{end}{end}49")).unwrap_err();
+        assert!(error.contains("line 3: move 2"), "{error}");
+    }
 }
 
 #[test]
@@ -145,6 +149,76 @@ fn what_is_saved_loads_and_only_for_its_own_game() {
             assert!(run(&format!("{other} --load {path}"), "").unwrap_err().contains("saved for"));
         });
     }
+}
+
+#[test]
+fn a_word_game_says_what_it_made_of_the_list() {
+    let notes = with_file("word,uses\nål,1\nit's,2", |path| {
+        command(&format!("word_game {path}")).output().unwrap().stderr
+    });
+    let notes = String::from_utf8(notes).unwrap();
+    assert!(
+        ["\"word,uses\"", ": Å", "1 (\"it's\")"].iter().all(|it| notes.contains(it)),
+        "{notes}"
+    );
+    with_file("ål\napa\nBob", |path| {
+        let winning = |flags| json_of(&format!("word_game {path} {flags}"))["winning"].clone();
+        assert_eq!(winning(""), json!(["A", "B"]));
+        assert_eq!(winning("--no-names"), json!(["A"]));
+        assert_eq!(winning("--letters Ñ"), json!(["B"]));
+    });
+}
+
+#[cfg(unix)]
+#[test]
+fn no_input_is_overwritten_under_any_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| folder.path().join(name);
+    let output = |line: &str| command(line).current_dir(&folder).output().unwrap();
+    std::fs::write(at("words"), "bob").unwrap();
+    std::fs::write(at("arena"), "start = 'a'\nfinals = { a = 1 }").unwrap();
+    std::fs::create_dir(at("parts")).unwrap();
+    assert!(output("race --save parts/a.solution").status.success());
+    for (line, input) in [
+        ("word_game words --save", "words"),
+        ("word_game words --dot", "words"),
+        ("arena arena --save", "arena"),
+        ("arena arena --dot", "arena"),
+        ("race --load parts/a.solution --dot", "parts/a.solution"),
+        ("race --load parts --dot", "parts/a.solution"),
+        ("connect_four --size 3x3 --batch --save", "words"),
+    ] {
+        let before = std::fs::read(at(input)).unwrap();
+        std::os::unix::fs::symlink(input, at("soft")).unwrap();
+        std::fs::hard_link(at(input), at("hard")).unwrap();
+        for name in [input, &format!("parts/../{input}"), "soft", "hard"] {
+            let mut command = command(&format!("{line} {name}"));
+            if line.contains("--batch") {
+                command.stdin(std::fs::File::open(at(input)).unwrap());
+            }
+            let message = String::from_utf8(command.current_dir(&folder).output().unwrap().stderr);
+            assert!(message.unwrap().contains("would overwrite an input"), "{line} {name}");
+            assert_eq!(std::fs::read(at(input)).unwrap(), before);
+        }
+        ["soft", "hard"].iter().for_each(|name| std::fs::remove_file(at(name)).unwrap());
+    }
+    assert!(!output("race --save new --dot parts/../new").status.success() && !at("new").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_picture_is_written_through_links_and_keeps_the_mode() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = tempfile::tempdir().unwrap();
+    let [file, link] = ["file", "link"].map(|name| folder.path().join(name));
+    symlink("file", &link).unwrap();
+    run(&format!("race --dot {}", link.display()), "").unwrap();
+    std::fs::write(&file, "old").unwrap();
+    std::fs::set_permissions(&file, PermissionsExt::from_mode(0o600)).unwrap();
+    run(&format!("race --dot {}", link.display()), "").unwrap();
+    assert!(link.is_symlink() && std::fs::read_to_string(&file).unwrap().starts_with("digraph"));
+    assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    assert!(run("race --dot /dev/stdout", "").unwrap().starts_with("digraph"));
 }
 
 #[test]
