@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use attractor::Game;
 use attractor::games::ConnectFour;
 use clap::Parser;
-use common::connect_four::Size;
+use common::connect_four::{Size, Width};
 use common::{Flags, Job, Method};
 
 /// Solves Connect Four. One is X.
@@ -27,16 +27,27 @@ struct Args {
     flags: Flags,
 }
 
-fn run(Args { size, moves, batch, flags }: Args) -> common::Result {
-    let size = size.unwrap_or(if batch || moves.is_some() { Size::USUAL } else { Size::SMALL });
-    let (game, label) = size.game(flags.no_symmetry)?;
+fn run(args: Args) -> common::Result {
+    let is_usual = args.batch || args.moves.is_some();
+    let size = args.size.unwrap_or(if is_usual { Size::USUAL } else { Size::SMALL });
+    match size.game(args.flags.no_symmetry) {
+        Ok(narrow) => solve(narrow, size, args),
+        Err(_) => solve(size.wide_game(args.flags.no_symmetry)?, size, args),
+    }
+}
+
+fn solve(
+    (game, label): (ConnectFour<impl Width>, String),
+    size: Size,
+    Args { moves, batch, flags, .. }: Args,
+) -> common::Result {
     let method = if size.columns * size.rows <= 16 { Method::Attractor } else { Method::Minmax };
     let job =
         Job { start: game.position(&moves.unwrap_or_default())?, method, ..Job::new(&game, label) };
     if batch { solve_batch(&job, &flags) } else { job.run(&flags) }
 }
 
-fn solve_batch(job: &Job<ConnectFour>, flags: &Flags) -> common::Result {
+fn solve_batch(job: &Job<ConnectFour<impl Width>>, flags: &Flags) -> common::Result {
     let (budget, spinner) = flags.limits.budget(false);
     let solver = job.solver(flags, &budget, |_| Err("Connect Four has no tablebase".into()))?;
     for (number, line) in (1..).zip(lines(std::io::stdin().lock())) {
@@ -44,7 +55,7 @@ fn solve_batch(job: &Job<ConnectFour>, flags: &Flags) -> common::Result {
         let line = line.map_err(|error| on_line(&error))?;
         let line = line.trim_start_matches('\u{feff}').trim_end();
         // An empty row is no question, and a space and a score is the empty board.
-        let is_score = |text: &str| text.parse().is_ok_and(|score: i32| score.abs() <= 32);
+        let is_score = |text: &str| text.parse().is_ok_and(|score: i32| score.abs() <= 64);
         let moves = match line.split_whitespace().next() {
             None => continue,
             Some(_) if line.strip_prefix(' ').is_some_and(is_score) => "",

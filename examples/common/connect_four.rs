@@ -1,6 +1,8 @@
 //! Connect Four on the command line, for one machine or several.
 
-use attractor::games::connect_four::{Board, ConnectFour};
+use attractor::games::connect_four::{Bits, Board, ConnectFour};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::Show;
 
@@ -14,13 +16,22 @@ impl Size {
     pub const SMALL: Self = Self { columns: 4, rows: 4 };
     pub const USUAL: Self = Self { columns: 7, rows: 6 };
 
-    /// The game, and its label.
+    /// The game in 64 bits, and its label.
     pub fn game(self, no_symmetry: bool) -> attractor::Result<(ConnectFour, String)> {
-        let Self { columns, rows } = self;
-        Ok((
-            ConnectFour::new(columns, rows)?.fold_symmetry(!no_symmetry),
-            format!("Connect Four {columns}x{rows}"),
-        ))
+        Ok(self.labelled(ConnectFour::new(self.columns, self.rows)?, no_symmetry))
+    }
+
+    /// The same in 128 bits.
+    pub fn wide_game(self, no_symmetry: bool) -> attractor::Result<(ConnectFour<u128>, String)> {
+        Ok(self.labelled(ConnectFour::wide(self.columns, self.rows)?, no_symmetry))
+    }
+
+    fn labelled<B: Bits>(
+        self,
+        game: ConnectFour<B>,
+        no_symmetry: bool,
+    ) -> (ConnectFour<B>, String) {
+        (game.fold_symmetry(!no_symmetry), format!("Connect Four {}x{}", self.columns, self.rows))
     }
 }
 
@@ -35,8 +46,13 @@ impl std::str::FromStr for Size {
     }
 }
 
-impl Show for ConnectFour {
-    fn board(&self, board: &Board) -> String {
+/// A width of board that can be saved.
+pub trait Width: Bits + Serialize + DeserializeOwned {}
+
+impl<B: Bits + Serialize + DeserializeOwned> Width for B {}
+
+impl<B: Width> Show for ConnectFour<B> {
+    fn board(&self, board: &Board<B>) -> String {
         self.draw(board)
     }
 }

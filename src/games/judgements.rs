@@ -1,9 +1,30 @@
 //! What a game makes of several moves at once, laid out for vector registers.
 
-use crate::{Bounds, Candidate, Player, Value};
+use crate::{Bounds, Candidate, Game, Goal, Player, Value};
 
 /// How many moves are judged at once.
 pub(super) const LANES: usize = 8;
+
+/// A game that ranks its moves by a weighted sum. It is public only so that `fit`, in
+/// `benches/peers`, can try other weights, and may change in any release.
+pub trait Ranked: Game {
+    /// The weights that [`Game::candidates`] uses.
+    const WEIGHTS: &[i64];
+
+    /// The candidates, ranked with `weight(n)` for the term `n`. Where that is a constant, it is
+    /// compiled in.
+    fn candidates_by(
+        &self,
+        state: &Self::State,
+        goal: Goal,
+        weight: impl Fn(usize) -> i64,
+    ) -> impl Iterator<Item = Candidate<Self::Move, Self::State>>;
+}
+
+#[inline(always)]
+pub(super) fn weigh<const N: usize>(terms: [i64; N], weight: impl Fn(usize) -> i64) -> i64 {
+    (0..N).map(|term| weight(term) * terms[term]).sum()
+}
 
 /// A move's priority, and the least and the most that its mover gets.
 pub(super) type Judgement = (i64, Value, Value);

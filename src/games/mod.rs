@@ -14,6 +14,8 @@ pub mod word_game;
 
 pub use connect_four::ConnectFour;
 pub use dominoes::Dominoes;
+#[doc(hidden)]
+pub use judgements::Ranked;
 pub use kalah::Kalah;
 pub use matchsticks::Matchsticks;
 pub use quixo::Quixo;

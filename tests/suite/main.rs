@@ -29,4 +29,6 @@ mod solvers;
 mod store;
 mod strategies;
 #[cfg(feature = "games")]
+mod wide_boards;
+#[cfg(feature = "games")]
 mod word_lists;

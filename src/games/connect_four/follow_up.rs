@@ -8,32 +8,33 @@
 //!
 //! The follower is then sure of the upper cells, and the *leader* can at most have the rest.
 
+use super::Bits;
 use super::shape::{Shape, lines};
 
 /// What following up achieves. It has no branch, so that many moves can be judged at once.
 #[derive(Clone, Copy)]
-pub(super) struct FollowUp {
+pub(super) struct FollowUp<B> {
     /// A cell of each line that the leader might still complete. With none, the leader cannot win.
-    pub leader_lines: u64,
+    pub leader_lines: B,
     /// Whether the scheme can be played at all.
     pub is_possible: bool,
     /// A cell of each line that the follower is sure to complete if play gets there.
-    pub follower_lines: u64,
+    pub follower_lines: B,
     /// The most plies that the game can last.
     pub plies: u32,
 }
 
-impl FollowUp {
+impl<B: Bits> FollowUp<B> {
     /// The leader is to move. `follower_threats` are free cells.
     #[inline(always)]
-    pub fn new(shape: &Shape, leader: u64, follower: u64, follower_threats: u64) -> Self {
+    pub fn new(shape: &Shape<B>, leader: B, follower: B, follower_threats: B) -> Self {
         let filled = leader | follower;
         let (free, playable) = (shape.cells & !filled, shape.playable(filled));
         let threats = follower_threats & !playable;
 
-        let is_odd = free.count_ones() & 1 == 1;
-        let lower_threats = if is_odd { threats & !shape.top_parity } else { 0 };
-        let mending = lower_threats & lower_threats.wrapping_neg();
+        let is_odd = free.count() & 1 == 1;
+        let lower_threats = if is_odd { threats & !shape.top_parity } else { B::NONE };
+        let mending = lower_threats.lowest();
         let mended_column = shape.below(mending) | mending;
         let upper = (shape.top_parity ^ mended_column) & free & !playable & !shape.above(mending);
 
@@ -48,8 +49,8 @@ impl FollowUp {
             follower_lines |= sure;
         }
         // The leader must open one column with a threat, and the pair under each other stays free.
-        let decisive = (threats & upper & !unreachable).count_ones();
-        let plies = (free & !unreachable).count_ones() - 2 * decisive.saturating_sub(1);
-        Self { leader_lines, is_possible: !is_odd | (mending != 0), follower_lines, plies }
+        let decisive = (threats & upper & !unreachable).count();
+        let plies = (free & !unreachable).count() - 2 * decisive.saturating_sub(1);
+        Self { leader_lines, is_possible: !is_odd | mending.any(), follower_lines, plies }
     }
 }

@@ -5,43 +5,48 @@
 //! registers.
 
 use super::follow_up::FollowUp;
-use super::ranking::{Aftermath, CENTRE_WEIGHT};
+use super::ranking::{Aftermath, WEIGHTS};
 use super::shape::Shape;
-use super::{Board, ConnectFour, Stones, bits};
-use crate::games::judgements::{Judgement, Judgements, LANES};
-use crate::{Candidate, Player, Value};
+use super::{Bits, Board, ConnectFour, Stones};
+use crate::games::judgements::{Judgements, LANES, Ranked, weigh};
+use crate::{Candidate, Goal, Player, Value};
 
-impl ConnectFour {
+impl<B: Bits> Ranked for ConnectFour<B> {
+    const WEIGHTS: &[i64] = &WEIGHTS;
+
     #[inline(always)]
-    pub(super) fn assess_moves(
+    fn candidates_by(
         &self,
-        stones: Stones,
-    ) -> impl Iterator<Item = Candidate<u8, Board>> {
-        let shape = &self.shape;
+        board: &Board<B>,
+        _: Goal,
+        weight: impl Fn(usize) -> i64,
+    ) -> impl Iterator<Item = Candidate<u8, Board<B>>> {
+        let (shape, stones) = (&self.shape, self.unpack(*board));
         let (mover, playable) = (stones.mover(), shape.playable(stones.all()));
         let wins = shape.threats(stones.movers) & playable;
         let their_threats = shape.threats(stones.opponents) & !stones.all();
         let safe = safe_moves(playable, their_threats);
 
         let mut judged = Judgements::all(Value::DRAW);
-        let moves = if wins == 0 && safe != 0 {
+        let moves = if !wins.any() && safe.any() {
             for lane in 0..LANES {
-                let (priority, worst, best) =
+                let (aftermath, worst, best) =
                     judge(shape, stones, mover, their_threats, playable & shape.lanes[lane]);
-                judged.set(lane, (priority + CENTRE_WEIGHT * shape.centrality[lane], worst, best));
+                let terms = aftermath.terms(shape, shape.centrality[lane]);
+                judged.set(lane, (weigh(terms, &weight), worst, best));
             }
             safe
         } else {
             // One move stands for all: the game ends now, or at the reply.
-            let (value, any) = if wins == 0 {
-                (Value::win(!mover, 1), playable)
-            } else {
+            let (value, any) = if wins.any() {
                 (Value::win(mover, 0), wins)
+            } else {
+                (Value::win(!mover, 1), playable)
             };
             judged = Judgements::all(value);
-            any & any.wrapping_neg()
+            any.lowest()
         };
-        bits(moves).map(move |cell| {
+        moves.each().map(move |cell| {
             let column = shape.column_of(cell);
             let successor = (column, self.play(stones, cell));
             match usize::from(column).wrapping_sub(shape.first_lane) {
@@ -52,9 +57,16 @@ impl ConnectFour {
     }
 }
 
-/// Judges taking `cell`, given that it neither wins nor lets the opponent win at once.
+/// What taking `cell` leaves, and the least and the most that `mover` then gets. The move must
+/// neither win nor let the opponent win at once.
 #[inline(always)]
-fn judge(shape: &Shape, stones: Stones, mover: Player, their_threats: u64, cell: u64) -> Judgement {
+fn judge<B: Bits>(
+    shape: &Shape<B>,
+    stones: Stones<B>,
+    mover: Player,
+    their_threats: B,
+    cell: B,
+) -> (Aftermath<B>, Value, Value) {
     let (mine, theirs) = (stones.movers | cell, stones.opponents);
     let (free, playable) = (shape.cells & !(mine | theirs), shape.playable(mine | theirs));
     let threats = shape.threats(mine) & free;
@@ -62,11 +74,11 @@ fn judge(shape: &Shape, stones: Stones, mover: Player, their_threats: u64, cell:
     let follow_up = FollowUp::new(shape, theirs, mine, threats);
 
     let (win_in, loss_in) = (|plies| Value::win(mover, plies), |plies| Value::win(!mover, plies));
-    let is_held = follow_up.is_possible & (follow_up.leader_lines == 0);
-    let is_overrun = (replies == 0) & (free != 0);
+    let is_held = follow_up.is_possible & !follow_up.leader_lines.any();
+    let is_overrun = !replies.any() & free.any();
     let worst = if is_held | !shape.has_line(theirs | free) { Value::DRAW } else { loss_in(3) };
     let worst =
-        if is_held & (follow_up.follower_lines != 0) { win_in(follow_up.plies) } else { worst };
+        if is_held & follow_up.follower_lines.any() { win_in(follow_up.plies) } else { worst };
     let best = if shape.has_line(mine | free) { win_in(4) } else { Value::DRAW };
 
     let aftermath = Aftermath {
@@ -81,14 +93,14 @@ fn judge(shape: &Shape, stones: Stones, mover: Player, their_threats: u64, cell:
         follow_up,
     };
     let (worst, best) = if is_overrun { (win_in(2), win_in(2)) } else { (worst, best) };
-    (aftermath.priority(shape), worst, best)
+    (aftermath, worst, best)
 }
 
 /// The playable cells after which the opponent cannot win at once.
 #[inline(always)]
-fn safe_moves(playable: u64, opponent_threats: u64) -> u64 {
+fn safe_moves<B: Bits>(playable: B, opponent_threats: B) -> B {
     let urgent = playable & opponent_threats;
-    let allowed = if urgent == 0 { playable } else { urgent };
-    let is_overrun = urgent & urgent.wrapping_sub(1) != 0;
-    if is_overrun { 0 } else { allowed & !(opponent_threats >> 1) }
+    let allowed = if urgent.any() { urgent } else { playable };
+    let is_overrun = urgent.without_lowest().any();
+    if is_overrun { B::NONE } else { allowed & !(opponent_threats >> 1) }
 }

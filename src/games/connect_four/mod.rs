@@ -1,17 +1,20 @@
-//! Connect Four, on any board that fits 64 bits.
+//! Connect Four, on any board that fits 128 bits.
 
+mod bits;
 mod follow_up;
 mod knowledge;
 mod ranking;
 mod shape;
 
+use super::judgements::Ranked;
 use crate::{Bounds, Candidate, Error, Game, Goal, Outcome, Player, Result, Value};
+pub use bits::Bits;
 use shape::Shape;
 
 /// Players drop stones into columns, and four in a line win. Columns are numbered from 1.
 #[derive(Clone, Debug)]
-pub struct ConnectFour {
-    shape: Shape,
+pub struct ConnectFour<B = u64> {
+    shape: Shape<B>,
     is_folded: bool,
 }
 
@@ -19,24 +22,24 @@ pub struct ConnectFour {
 /// set bit just above its top stone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "store", derive(serde::Serialize, serde::Deserialize))]
-pub struct Board(u64);
+pub struct Board<B = u64>(B);
 
 /// A board, unpacked.
 #[derive(Clone, Copy)]
-struct Stones {
-    movers: u64,
-    opponents: u64,
+struct Stones<B> {
+    movers: B,
+    opponents: B,
 }
 
-impl Stones {
+impl<B: Bits> Stones<B> {
     #[inline(always)]
-    fn all(self) -> u64 {
+    fn all(self) -> B {
         self.movers | self.opponents
     }
 
     #[inline(always)]
     fn mover(self) -> Player {
-        if self.all().count_ones().is_multiple_of(2) { Player::One } else { Player::Two }
+        if self.all().count().is_multiple_of(2) { Player::One } else { Player::Two }
     }
 }
 
@@ -45,12 +48,31 @@ impl ConnectFour {
     ///
     /// # Errors
     ///
-    /// [`Error::Invalid`] unless `columns * (rows + 1)` is at most 64, and neither is 0.
+    /// [`Error::Invalid`] unless `columns * (rows + 1)` is at most 64, and neither is 0. For a
+    /// larger board there is [`ConnectFour::wide`].
     pub fn new(columns: u32, rows: u32) -> Result<Self> {
-        if columns == 0 || rows == 0 || columns.saturating_mul(rows.saturating_add(1)) > 64 {
+        Self::sized(columns, rows)
+    }
+}
+
+impl ConnectFour<u128> {
+    /// [`ConnectFour::new`], for boards of up to 128 bits, such as 8 by 8 and 9 by 7. It is slower.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] unless `columns * (rows + 1)` is at most 128, and neither is 0.
+    pub fn wide(columns: u32, rows: u32) -> Result<Self> {
+        Self::sized(columns, rows)
+    }
+}
+
+impl<B: Bits> ConnectFour<B> {
+    fn sized(columns: u32, rows: u32) -> Result<Self> {
+        if columns == 0 || rows == 0 || columns.saturating_mul(rows.saturating_add(1)) > B::BITS {
             return Err(Error::Invalid(format!(
                 "a board of {columns}x{rows} is not possible: it needs a cell, and columns x (rows + 1) \
-                 may be at most 64"
+                 may be at most {}",
+                B::BITS
             )));
         }
         Ok(Self { shape: Shape::new(columns, rows), is_folded: true })
@@ -68,7 +90,7 @@ impl ConnectFour {
     /// # Errors
     ///
     /// [`Error::Invalid`], naming the first move that cannot be played.
-    pub fn position(&self, moves: &str) -> Result<Board> {
+    pub fn position(&self, moves: &str) -> Result<Board<B>> {
         let is_separator = |c: char| c == ',' || c.is_whitespace();
         let names: Vec<&str> = if self.shape.columns > 9 && moves.contains(is_separator) {
             moves.split(is_separator).filter(|name| !name.is_empty()).collect()
@@ -92,26 +114,23 @@ impl ConnectFour {
 
     /// A value in the form of Pascal Pons's benchmark: 0 for a draw, and otherwise one more than
     /// the stones that the winner has to spare, negative if the mover loses.
-    pub fn benchmark_score(&self, board: &Board, value: Value) -> i32 {
+    pub fn benchmark_score(&self, board: &Board<B>, value: Value) -> i32 {
         let stones = self.unpack(*board);
         let Some(plies) = value.plies() else { return 0 };
-        let cells_left =
-            self.shape.cells.count_ones() as i32 - (stones.all().count_ones() + plies) as i32;
+        let cells_left = self.shape.cells.count() as i32 - (stones.all().count() + plies) as i32;
         value.score() * stones.mover().sign() * (cells_left / 2 + 1)
     }
 
     /// The board as text: X is player One.
-    pub fn draw(&self, board: &Board) -> String {
+    pub fn draw(&self, board: &Board<B>) -> String {
         let (stones, Shape { columns, rows, .. }) = (self.unpack(*board), self.shape);
         let ones = if stones.mover() == Player::One { stones.movers } else { stones.opponents };
         let mut text = String::new();
         for row in (0..rows).rev() {
-            let cells = (0..columns).map(|column| 1 << (column * (rows + 1) + row));
-            text.extend(
-                cells.flat_map(|cell| {
-                    [' ', super::symbol(ones & cell != 0, stones.all() & cell != 0)]
-                }),
-            );
+            let cells = (0..columns).map(|column| B::from_wide(1 << (column * (rows + 1) + row)));
+            text.extend(cells.flat_map(|cell| {
+                [' ', super::symbol((ones & cell).any(), (stones.all() & cell).any())]
+            }));
             text.push('\n');
         }
         text.extend((1..=columns).map(|column| format!("{column:>2}")));
@@ -119,40 +138,42 @@ impl ConnectFour {
     }
 
     #[inline(always)]
-    fn unpack(&self, board: Board) -> Stones {
+    fn unpack(&self, board: Board<B>) -> Stones<B> {
         let all = self.shape.below(board.0);
         Stones { movers: board.0 & all, opponents: !board.0 & all }
     }
 
     /// The board after the mover takes `cell`.
     #[inline(always)]
-    fn play(&self, stones: Stones, cell: u64) -> Board {
+    fn play(&self, stones: Stones<B>, cell: B) -> Board<B> {
         Board(stones.opponents + (stones.all() | cell) + self.shape.bottom)
     }
 }
 
-impl Game for ConnectFour {
-    type State = Board;
+impl<B: Bits> Game for ConnectFour<B> {
+    type State = Board<B>;
     type Move = u8;
 
-    fn start(&self) -> Board {
+    fn start(&self) -> Board<B> {
         Board(self.shape.bottom)
     }
 
     #[inline(always)]
-    fn player(&self, board: &Board) -> Player {
+    fn player(&self, board: &Board<B>) -> Player {
         self.unpack(*board).mover()
     }
 
     #[inline(always)]
-    fn successors(&self, board: &Board) -> impl Iterator<Item = (u8, Board)> {
+    fn successors(&self, board: &Board<B>) -> impl Iterator<Item = (u8, Board<B>)> {
         let stones = self.unpack(*board);
-        bits(self.shape.playable(stones.all()))
+        self.shape
+            .playable(stones.all())
+            .each()
             .map(move |cell| (self.shape.column_of(cell), self.play(stones, cell)))
     }
 
     #[inline(always)]
-    fn outcome(&self, board: &Board) -> Option<Outcome> {
+    fn outcome(&self, board: &Board<B>) -> Option<Outcome> {
         let stones = self.unpack(*board);
         if self.shape.has_line(stones.opponents) {
             return Some(Outcome::win(!stones.mover()));
@@ -161,32 +182,31 @@ impl Game for ConnectFour {
     }
 
     #[inline(always)]
-    fn canonical(&self, board: Board) -> Board {
+    fn canonical(&self, board: Board<B>) -> Board<B> {
         if self.is_folded { Board(board.0.min(self.shape.mirror(board.0))) } else { board }
     }
 
     #[inline(always)]
-    fn bounds(&self, _: &Board) -> Bounds {
+    fn bounds(&self, _: &Board<B>) -> Bounds {
         Bounds::UNSCORED
     }
 
     #[inline(always)]
-    fn candidates(&self, board: &Board, _: Goal) -> impl Iterator<Item = Candidate<u8, Board>> {
-        self.assess_moves(self.unpack(*board))
+    fn candidates(
+        &self,
+        board: &Board<B>,
+        goal: Goal,
+    ) -> impl Iterator<Item = Candidate<u8, Board<B>>> {
+        self.candidates_by(board, goal, |term| ranking::WEIGHTS[term])
     }
 
     #[inline(always)]
-    fn key(&self, board: &Board) -> Option<u64> {
-        Some(board.0)
+    fn key(&self, board: &Board<B>) -> Option<u64> {
+        (B::BITS == u64::BITS).then(|| board.0.into() as u64)
     }
-}
 
-/// Each set bit on its own, lowest first.
-#[inline(always)]
-fn bits(mut set: u64) -> impl Iterator<Item = u64> {
-    std::iter::from_fn(move || {
-        let bit = set & set.wrapping_neg();
-        set ^= bit;
-        (bit != 0).then_some(bit)
-    })
+    #[inline(always)]
+    fn wide_key(&self, board: &Board<B>) -> Option<u128> {
+        Some(board.0.into())
+    }
 }

@@ -5,15 +5,16 @@ use super::axis::Axis;
 use super::cells::{Cells, Pair};
 use super::territory::Territory;
 use super::{Board, Cell, Dominoes};
-use crate::games::judgements::{Judgement, Judgements, LANES};
+use crate::games::judgements::{Judgement, Judgements, LANES, Ranked, weigh};
 use crate::{Candidate, Game, Goal, Player, Value};
 
 /// Moves, judged a batch at a time, since an early win makes the rest needless. Judging takes no
 /// branch, so it runs in vector registers.
-pub(super) struct RankedMoves<'g, Moves> {
+struct RankedMoves<'g, Moves, Weight> {
     game: &'g Dominoes,
     board: Board,
     moves: Moves,
+    weight: Weight,
     batch: [(Cell, Board); LANES],
     judged: Judgements,
     /// The part of the batch that is still to be listed.
@@ -24,9 +25,23 @@ impl Dominoes {
     #[inline(always)]
     pub(super) fn ranked_moves(
         &self,
-        board: Board,
+        board: &Board,
         goal: Goal,
-    ) -> RankedMoves<'_, impl Iterator<Item = (Cell, Board)>> {
+    ) -> impl Iterator<Item = Candidate<Cell, Board>> {
+        self.candidates_by(board, goal, |term| WEIGHTS[term])
+    }
+}
+
+impl Ranked for Dominoes {
+    const WEIGHTS: &[i64] = &WEIGHTS;
+
+    #[inline(always)]
+    fn candidates_by(
+        &self,
+        &board: &Board,
+        goal: Goal,
+        weight: impl Fn(usize) -> i64,
+    ) -> impl Iterator<Item = Candidate<Cell, Board>> {
         let (mine, yours, free) = self.sides(&board);
         let placements = if goal == Goal::Score {
             undominated(mine, yours, free)
@@ -37,6 +52,7 @@ impl Dominoes {
             game: self,
             board,
             moves: self.lay(board, mine, placements),
+            weight,
             batch: [(Cell { number: 0, columns: self.columns }, board); LANES],
             judged: Judgements::all(Value::DRAW),
             lanes: 0..0,
@@ -44,7 +60,7 @@ impl Dominoes {
     }
 }
 
-impl<Moves: Iterator<Item = (Cell, Board)>> RankedMoves<'_, Moves> {
+impl<Moves, Weight: Fn(usize) -> i64> RankedMoves<'_, Moves, Weight> {
     #[inline(always)]
     fn judge_batch<Set: Cells>(&mut self, lanes: usize) {
         let ((mine, yours, _), mover) =
@@ -52,12 +68,14 @@ impl<Moves: Iterator<Item = (Cell, Board)>> RankedMoves<'_, Moves> {
         let (mine, yours) = (mine.on::<Set>(), yours.on::<Set>());
         let free = self.batch.map(|(_, next)| Set::from_wide(self.game.cells & !next.0));
         for (lane, &free) in free[..lanes].iter().enumerate() {
-            self.judged.set(lane, judge(&mine, &yours, mover, free));
+            self.judged.set(lane, judge(&mine, &yours, mover, free, &self.weight));
         }
     }
 }
 
-impl<Moves: Iterator<Item = (Cell, Board)>> Iterator for RankedMoves<'_, Moves> {
+impl<Moves: Iterator<Item = (Cell, Board)>, Weight: Fn(usize) -> i64> Iterator
+    for RankedMoves<'_, Moves, Weight>
+{
     type Item = Candidate<Cell, Board>;
 
     #[inline(always)]
@@ -85,7 +103,13 @@ impl<Moves: Iterator<Item = (Cell, Board)>> Iterator for RankedMoves<'_, Moves> 
 
 /// Judges the move that leaves `free`.
 #[inline(always)]
-fn judge<Set: Cells>(mine: &Axis<Set>, yours: &Axis<Set>, mover: Player, free: Set) -> Judgement {
+fn judge<Set: Cells>(
+    mine: &Axis<Set>,
+    yours: &Axis<Set>,
+    mover: Player,
+    free: Set,
+    weight: impl Fn(usize) -> i64,
+) -> Judgement {
     let (own, other) = (Territory::new(mine, yours, free), Territory::new(yours, mine, free));
     let (own_lead, other_lead) = (own.lead(false), other.lead(true));
 
@@ -95,21 +119,27 @@ fn judge<Set: Cells>(mine: &Axis<Set>, yours: &Axis<Set>, mover: Player, free: S
     let worst = if own_lead >= 0 { win_after(own.opposing) } else { loss_after(own.safe) };
     let best = if other_lead >= 0 { loss_after(other.opposing) } else { win_after(other.safe) };
 
-    (priority(&own, &other), worst, best)
+    (weigh(terms(&own, &other), weight), worst, best)
 }
 
-/// The weights were fitted to the sizes of searches from random positions. They decide only the
-/// order of moves, never an answer.
+/// One for each of [`terms`].
+const WEIGHTS: [i64; 10] = [34, 12, 4, 3, 20, 1, -20, -4, -16, -5];
+
+/// What speaks for a move, and then what speaks against it.
 #[inline(always)]
-fn priority(own: &Territory, other: &Territory) -> i64 {
-    let gained = 34 * own.safe
-        + 12 * own.shelters
-        + 4 * own.vulnerable[0]
-        + 3 * own.possible_shelters
-        + 20 * other.opposing
-        + other.exposed;
-    let conceded = 20 * other.safe + 4 * other.walls + 16 * own.opposing + 5 * own.exposed;
-    gained - conceded
+fn terms(own: &Territory, other: &Territory) -> [i64; WEIGHTS.len()] {
+    [
+        own.safe,
+        own.shelters,
+        own.vulnerable[0],
+        own.possible_shelters,
+        other.opposing,
+        other.exposed,
+        other.safe,
+        other.walls,
+        own.opposing,
+        own.exposed,
+    ]
 }
 
 /// Some placements that are sure to hold a winning one, if any does.

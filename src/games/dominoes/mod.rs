@@ -177,7 +177,7 @@ impl Game for Dominoes {
         board: &Board,
         goal: Goal,
     ) -> impl Iterator<Item = Candidate<Cell, Board>> {
-        self.ranked_moves(*board, goal)
+        self.ranked_moves(board, goal)
     }
 
     #[inline(always)]
