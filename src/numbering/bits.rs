@@ -24,6 +24,8 @@ impl Packer {
         if self.has_bmi2 {
             // SAFETY: the CPU has BMI2.
             return unsafe { std::arch::x86_64::_pext_u64(set, mask) };
+        } else {
+            std::hint::cold_path();
         }
         pack(set, mask)
     }
@@ -35,6 +37,8 @@ impl Packer {
         if self.has_bmi2 {
             // SAFETY: the CPU has BMI2.
             return unsafe { std::arch::x86_64::_pdep_u64(packed, mask) };
+        } else {
+            std::hint::cold_path();
         }
         unpack(packed, mask)
     }
@@ -50,14 +54,12 @@ pub(super) fn members(mut set: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-#[cfg_attr(target_arch = "x86_64", cold, inline(never))]
-#[cfg_attr(not(target_arch = "x86_64"), inline)]
+#[inline(always)]
 fn pack(set: u64, mask: u64) -> u64 {
     members(set & mask).map(|cell| 1 << (mask & !(u64::MAX << cell)).count_ones()).sum()
 }
 
-#[cfg_attr(target_arch = "x86_64", cold, inline(never))]
-#[cfg_attr(not(target_arch = "x86_64"), inline)]
+#[inline(always)]
 fn unpack(packed: u64, mask: u64) -> u64 {
     members(mask).enumerate().map(|(place, cell)| (packed >> place & 1) << cell).sum()
 }

@@ -3,16 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::bits::Packer;
+use super::directory::{Amounts, Directory};
 use super::leaders::Leaders;
 use super::material::{Combination, MAX_COMBINATIONS, Material, Slot};
 use super::subsets::{Ranks, binomial, sets_of};
-use super::symmetries::{MAX_SYMMETRIES, Symmetries};
-use super::{Amounts, Block, Numbering};
+use super::symmetries::Symmetries;
+use super::{Block, Numbering, ensure_table};
 use crate::error::{Error, Result};
 
 const MAX_CELLS: usize = 64;
-/// The most entries in a table. A class and a symmetry then fit a `u32`, with one class to spare.
-const MAX_ENTRIES: usize = u32::MAX as usize / MAX_SYMMETRIES;
 
 /// A board, its symmetries, and what stands on it in each stage. It builds a [`Numbering`].
 #[derive(Clone, Debug)]
@@ -84,7 +83,7 @@ impl Description {
         let symmetries = Symmetries::generated_by(&self.generators, cells)?;
         let stages = self.amounts::<KINDS, COUNTERS>()?;
         let all = || stages.iter().flatten();
-        let radices = radices(all())?;
+        let directory = Directory::new(&Vec::from_iter(all().copied()))?;
         let ways = |amounts: &Amounts<KINDS, COUNTERS>| ways::<_, LEADERS>(amounts.pieces, cells);
         let leading = |amounts: &Amounts<KINDS, COUNTERS>| -> [usize; LEADERS] {
             std::array::from_fn(|kind| amounts.pieces[kind] as usize)
@@ -118,11 +117,26 @@ impl Description {
                 end = end.saturating_add(per_class.saturating_mul(section.classes.len() as u64));
                 let origin =
                     start.wrapping_sub(per_class.wrapping_mul(section.classes.start.into()));
+                let per_rank = std::array::from_fn(|kind| product(ways.into_iter().skip(kind + 1)));
                 let (piece_count, ways) = (amounts.pieces.iter().sum(), ways.map(|it| it as u32));
-                blocks.push(Block { origin, piece_count, section, ways, start, end, amounts });
+                let reciprocals = ways.map(|ways| (1u64 << 63).div_ceil(ways.into()));
+                blocks.push(Block {
+                    origin,
+                    piece_count,
+                    section,
+                    per_class,
+                    per_rank,
+                    ways,
+                    start,
+                    end,
+                    amounts,
+                    reciprocals,
+                });
             }
-            if end == u64::MAX {
-                return Err(Error::TooLarge { what: "indices", limit: u64::MAX - 1 });
+            // Up to this, multiplying by a reciprocal is exact.
+            let limit = (1 << 63) / set_counts.iter().fold(1, |most, &count| count.max(most));
+            if end > limit {
+                return Err(Error::TooLarge { what: "indices", limit });
             } else if end == first {
                 return Err(Error::Invalid(format!(
                     "stage {number} has no position on this board"
@@ -131,10 +145,6 @@ impl Description {
             ranges.push(first..end);
         }
 
-        let mut block_of = vec![u16::MAX; product(radices.iter()) as usize];
-        for (number, key) in all().filter_map(|it| it.key(&radices)).enumerate() {
-            block_of[key] = number as u16;
-        }
         // A few signposts for each block, so that most point straight at the right one.
         let spacing = (end / (4 * blocks.len() as u64)).max(1).ilog2();
         let signpost = |number| blocks.partition_point(|it| it.end <= number << spacing) as u16;
@@ -145,8 +155,7 @@ impl Description {
             sets: set_counts.iter().enumerate().map(sets).collect(),
             stages: ranges,
             packer: Packer::new(),
-            radices,
-            block_of,
+            directory,
             blocks,
             spacing,
             leaders,
@@ -205,24 +214,6 @@ fn spell_out<const KINDS: usize, const COUNTERS: usize>(
     Ok(amounts)
 }
 
-/// One more than the largest amount in each slot.
-fn radices<'a, const KINDS: usize, const COUNTERS: usize>(
-    all: impl Iterator<Item = &'a Amounts<KINDS, COUNTERS>>,
-) -> Result<Amounts<KINDS, COUNTERS>> {
-    let mut radices = Amounts { pieces: [1; KINDS], counts: [1; COUNTERS] };
-    for amounts in all {
-        let slots = radices.pieces.iter_mut().chain(&mut radices.counts);
-        for (radix, &amount) in slots.zip(amounts.pieces.iter().chain(&amounts.counts)) {
-            *radix = amount.saturating_add(1).max(*radix);
-        }
-    }
-    ensure_table(
-        [product(radices.iter())],
-        "ways to combine amounts from 0 to the largest of each",
-    )?;
-    Ok(radices)
-}
-
 /// The ways to place each kind: a leader on the empty board, and any other on the cells that the
 /// kinds before it leave free.
 fn ways<const KINDS: usize, const LEADERS: usize>(
@@ -237,11 +228,6 @@ fn ways<const KINDS: usize, const LEADERS: usize>(
 
 fn product(factors: impl Iterator<Item = u64>) -> u64 {
     factors.fold(1, u64::saturating_mul)
-}
-
-fn ensure_table(parts: impl IntoIterator<Item = u64>, what: &'static str) -> Result<()> {
-    let entries = parts.into_iter().fold(0, u64::saturating_add);
-    Error::ensure_at_most(entries.try_into().unwrap_or(usize::MAX), MAX_ENTRIES, what)
 }
 
 fn invalid(fact: std::fmt::Arguments, parameter: &str, value: usize) -> Error {

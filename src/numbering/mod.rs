@@ -3,6 +3,7 @@
 mod bits;
 mod chunks;
 mod description;
+mod directory;
 mod leaders;
 mod material;
 mod subsets;
@@ -11,12 +12,23 @@ mod symmetries;
 use std::fmt;
 use std::ops::Range;
 
-use bits::Packer;
+use bits::{Packer, members};
 pub use description::Description;
+use directory::{Amounts, Directory};
 use leaders::{Leaders, Section};
 pub use material::{Material, count, pieces};
 use subsets::Ranks;
-use symmetries::Symmetries;
+use symmetries::{MAX_SYMMETRIES, Symmetries, is_less};
+
+use crate::error::{Error, Result};
+
+/// The most entries in a table. A class and a symmetry then fit a `u32`, with one class to spare.
+const MAX_ENTRIES: usize = u32::MAX as usize / MAX_SYMMETRIES;
+
+fn ensure_table(parts: impl IntoIterator<Item = u64>, what: &'static str) -> Result<()> {
+    let entries = parts.into_iter().fold(0, u64::saturating_add);
+    Error::ensure_at_most(entries.try_into().unwrap_or(usize::MAX), MAX_ENTRIES, what)
+}
 
 /// Dense numbers for positions, up to symmetry. A [`Description`] builds it.
 ///
@@ -33,10 +45,7 @@ pub struct Numbering<
     board: u64,
     stages: Vec<Range<u64>>,
     blocks: Vec<Block<KINDS, COUNTERS, LEADERS>>,
-    /// Amounts are the digits of a key, in these radices.
-    radices: Amounts<KINDS, COUNTERS>,
-    /// The block of each key, or a number beyond the last.
-    block_of: Vec<u16>,
+    directory: Directory<KINDS, COUNTERS>,
     /// The block of every index that is a multiple of `1 << spacing`.
     signposts: Vec<u16>,
     spacing: u32,
@@ -48,33 +57,6 @@ pub struct Numbering<
     packer: Packer,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Amounts<const KINDS: usize, const COUNTERS: usize> {
-    pieces: [u32; KINDS],
-    counts: [u32; COUNTERS],
-}
-
-impl<const KINDS: usize, const COUNTERS: usize> Amounts<KINDS, COUNTERS> {
-    #[inline(always)]
-    fn iter(&self) -> impl Iterator<Item = u64> {
-        self.pieces.iter().chain(&self.counts).map(|&amount| amount.into())
-    }
-
-    #[inline(always)]
-    fn key(&self, radices: &Self) -> Option<usize> {
-        let (mut key, mut fits) = (0u32, true);
-        for (digits, radices) in
-            [(&self.pieces[..], &radices.pieces[..]), (&self.counts, &radices.counts)]
-        {
-            for (&digit, &radix) in digits.iter().zip(radices) {
-                key = key.wrapping_mul(radix).wrapping_add(digit);
-                fits &= digit < radix;
-            }
-        }
-        fits.then_some(key as usize)
-    }
-}
-
 /// The consecutive indices of the positions with the same amounts. An index has as its digits the
 /// leaders' class, and then the rank of each other kind among the cells that are still free.
 #[derive(Clone)]
@@ -83,11 +65,16 @@ struct Block<const KINDS: usize, const COUNTERS: usize, const LEADERS: usize> {
     /// Where the block would start if its first class were number 0. It may wrap.
     origin: u64,
     piece_count: u32,
-    ways: [u32; KINDS],
     section: Section<LEADERS>,
+    /// What a step in the class, and in each rank, adds to the index.
+    per_class: u64,
+    per_rank: [u64; KINDS],
+    ways: [u32; KINDS],
     start: u64,
     end: u64,
     amounts: Amounts<KINDS, COUNTERS>,
+    /// 2^63 over each of `ways`, rounded up: multiplying is several times faster than dividing.
+    reciprocals: [u64; KINDS],
 }
 
 impl<const CELLS: usize, const KINDS: usize, const COUNTERS: usize, const LEADERS: usize>
@@ -106,7 +93,8 @@ impl<const CELLS: usize, const KINDS: usize, const COUNTERS: usize, const LEADER
     /// The indices of the positions with these numbers of `pieces` and these `counts`, if a stage
     /// has them.
     pub fn indices_of(&self, pieces: [u32; KINDS], counts: [u32; COUNTERS]) -> Option<Range<u64>> {
-        self.block(&Amounts { pieces, counts }).map(|block| block.start..block.end)
+        let block = self.blocks.iter().find(|block| block.amounts == Amounts { pieces, counts })?;
+        Some(block.start..block.end)
     }
 
     /// The number of a position, which it shares with just its images under the symmetries.
@@ -115,7 +103,7 @@ impl<const CELLS: usize, const KINDS: usize, const COUNTERS: usize, const LEADER
     /// pieces overlap or are off the board.
     #[inline(always)]
     pub fn index(&self, pieces: [u64; KINDS], counts: [u32; COUNTERS]) -> u64 {
-        self.try_index(pieces, counts).unwrap_or(u64::MAX)
+        self.rank(pieces, counts).unwrap_or(u64::MAX)
     }
 
     /// The pieces and counts of a position with this index, or `None` if the index is not in use.
@@ -129,9 +117,11 @@ impl<const CELLS: usize, const KINDS: usize, const COUNTERS: usize, const LEADER
         let block = &self.blocks[number];
         let (mut pieces, mut digits) = ([0; KINDS], index - block.start);
         for kind in (LEADERS..KINDS).rev() {
-            let ways = u64::from(block.ways[kind]);
-            pieces[kind] = self.sets[block.amounts.pieces[kind] as usize][(digits % ways) as usize];
-            digits /= ways;
+            let higher =
+                ((u128::from(2 * digits) * u128::from(block.reciprocals[kind])) >> 64) as u64;
+            let rank = digits - higher * u64::from(block.ways[kind]);
+            pieces[kind] = self.sets[block.amounts.pieces[kind] as usize][rank as usize];
+            digits = higher;
         }
         let class = &self.leaders.classes[block.section.classes.start as usize + digits as usize];
         pieces[..LEADERS].copy_from_slice(&class.pieces);
@@ -141,9 +131,12 @@ impl<const CELLS: usize, const KINDS: usize, const COUNTERS: usize, const LEADER
             free ^= *set;
         }
         // Where the leaders are symmetric, only the least of the others' images is in use.
-        let is_used = class.stabiliser == 0
-            || self.symmetries.least(class.stabiliser, pieces, LEADERS) == pieces;
-        is_used.then_some((pieces, block.amounts.counts))
+        for symmetry in members(class.stabiliser) {
+            if is_less(&self.symmetries.image(symmetry, pieces, LEADERS), &pieces) {
+                return None;
+            }
+        }
+        Some((pieces, block.amounts.counts))
     }
 
     /// The least image of any pieces on the board, described or not. It suits
@@ -155,21 +148,14 @@ impl<const CELLS: usize, const KINDS: usize, const COUNTERS: usize, const LEADER
     }
 
     #[inline(always)]
-    fn block(
-        &self,
-        amounts: &Amounts<KINDS, COUNTERS>,
-    ) -> Option<&Block<KINDS, COUNTERS, LEADERS>> {
-        self.blocks.get(self.block_of[amounts.key(&self.radices)?] as usize)
-    }
-
-    #[inline(always)]
-    fn try_index(&self, pieces: [u64; KINDS], counts: [u32; COUNTERS]) -> Option<u64> {
+    fn rank(&self, pieces: [u64; KINDS], counts: [u32; COUNTERS]) -> Option<u64> {
         let mut amounts = Amounts { pieces: [0; KINDS], counts };
         for (amount, set) in amounts.pieces.iter_mut().zip(&pieces) {
             *amount = set.count_ones();
         }
-        let block = self.block(&amounts)?;
-        if (union(&pieces) & self.board).count_ones() != block.piece_count {
+        let (number, total) = self.directory.find(&amounts)?;
+        let block = self.blocks.get(number)?;
+        if total != block.piece_count || total != (union(&pieces) & self.board).count_ones() {
             return None;
         }
         let (number, symmetry) = self.leaders.look_up(&block.section, &pieces, &self.ranks);
@@ -177,13 +163,12 @@ impl<const CELLS: usize, const KINDS: usize, const COUNTERS: usize, const LEADER
         let turned = self.symmetries.image(symmetry, pieces, LEADERS);
         let least = self.symmetries.least(class.stabiliser, turned, LEADERS);
 
-        let (mut digits, mut free) = (number as u64, self.board ^ union(&class.pieces));
-        for (&set, &ways) in least[LEADERS..].iter().zip(&block.ways[LEADERS..]) {
-            let rank = self.ranks.of(self.packer.pack(set, free));
-            digits = digits.wrapping_mul(ways.into()).wrapping_add(rank);
+        let mut index = block.origin.wrapping_add(block.per_class.wrapping_mul(number as u64));
+        let mut free = self.board ^ union(&class.pieces);
+        for (&set, &step) in least[LEADERS..].iter().zip(&block.per_rank[LEADERS..]) {
+            index += step * self.ranks.of(self.packer.pack(set, free));
             free ^= set;
         }
-        let index = block.origin.wrapping_add(digits);
         debug_assert!((block.start..block.end).contains(&index));
         Some(index)
     }

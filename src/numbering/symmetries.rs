@@ -66,7 +66,7 @@ impl<const CELLS: usize> Symmetries<CELLS> {
         mut sets: [u64; N],
         first: usize,
     ) -> [u64; N] {
-        let images = &self.images[symmetry * Self::ENTRIES..][..Self::ENTRIES];
+        let images = &self.images[symmetry * Self::ENTRIES..(symmetry + 1) * Self::ENTRIES];
         for set in &mut sets[first..] {
             *set = Chunks::<CELLS>::sum(
                 *set,
@@ -83,15 +83,23 @@ impl<const CELLS: usize> Symmetries<CELLS> {
         let mut least = sets;
         for symmetry in members(symmetries) {
             let image = self.image(symmetry, sets, first);
-            // Without branches, since which is less cannot be predicted.
-            let mut is_less = false;
-            for kind in (first..N).rev() {
-                is_less = (image[kind] < least[kind]) | (image[kind] == least[kind]) & is_less;
+            let is_less = is_less(&image, &least);
+            for kind in first..N {
+                least[kind] = std::hint::select_unpredictable(is_less, image[kind], least[kind]);
             }
-            least = std::hint::select_unpredictable(is_less, image, least);
         }
         least
     }
+}
+
+/// `first < second` without branches, since the answer cannot be predicted.
+#[inline(always)]
+pub(super) fn is_less<const N: usize>(first: &[u64; N], second: &[u64; N]) -> bool {
+    let mut borrow = false;
+    for kind in (0..N).rev() {
+        borrow = first[kind].borrowing_sub(second[kind], borrow).1;
+    }
+    borrow
 }
 
 fn ensure_permutation(images: &[usize]) -> Result<(), String> {
