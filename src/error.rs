@@ -17,6 +17,10 @@ pub enum Error {
     #[error("{0} is not final but has no move: if that ends the game, say so in `outcome`")]
     Stuck(String),
 
+    /// A part of an [impartial game](crate::impartial) can come back.
+    #[error("play can return to {0}, and a game with a loop has no Grundy values: solve its `Sum`")]
+    Loop(String),
+
     /// The work ran into its [`Budget`](crate::Budget), or was cancelled.
     #[error("{limit} after {progress}")]
     Stopped {
@@ -118,6 +122,8 @@ pub enum Fault {
     Index,
     /// [`Indexed::predecessors`](crate::Indexed::predecessors) misses or invents a state.
     Predecessors,
+    /// [`Impartial::simplify`](crate::impartial::Impartial::simplify) changes a Grundy value.
+    Simplify,
     /// The strategy plays a move that is not legal.
     IllegalMove,
     /// The strategy has no move for a position that the opponent can bring about.

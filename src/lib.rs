@@ -11,6 +11,7 @@ mod game;
 #[cfg(feature = "games")]
 pub mod games;
 mod held;
+pub mod impartial;
 mod indexed;
 mod knowledge;
 mod memory;
@@ -58,6 +59,7 @@ pub use window::Window;
 /// Runs the code in the manual as tests.
 #[cfg(all(doctest, feature = "games", feature = "store"))]
 #[doc = include_str!("../docs/files.md")]
+#[doc = include_str!("../docs/impartial.md")]
 #[doc = include_str!("../docs/modelling.md")]
 #[doc = include_str!("../docs/solvers.md")]
 #[doc = include_str!("../docs/strategies.md")]

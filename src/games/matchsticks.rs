@@ -1,5 +1,6 @@
 //! Players take matches from a pile in turn.
 
+use crate::impartial::HeapGame;
 use crate::{Bounds, Game, Outcome, Player, Result};
 
 /// Whoever cannot take loses, so the last match wins; in misère play it is the other way round.
@@ -34,6 +35,11 @@ impl Matchsticks {
     #[must_use]
     pub fn misere(self, is_misere: bool) -> Self {
         Self { is_misere, ..self }
+    }
+
+    /// The same rules for any number of piles. `None` in misère play, which has no Grundy values.
+    pub fn impartial(&self) -> Option<HeapGame> {
+        HeapGame::subtraction(self.takes.iter().copied()).ok().filter(|_| !self.is_misere)
     }
 }
 

@@ -2,6 +2,7 @@
 //! in a game's `mod.rs`, and its tuned knowledge in files beside it.
 
 pub mod connect_four;
+pub mod cram;
 pub mod dominoes;
 mod judgements;
 pub mod kalah;
@@ -13,6 +14,7 @@ pub mod tic_tac_toe;
 pub mod word_game;
 
 pub use connect_four::ConnectFour;
+pub use cram::Cram;
 pub use dominoes::Dominoes;
 #[doc(hidden)]
 pub use judgements::Ranked;

@@ -15,6 +15,7 @@ mod examples;
 #[cfg(feature = "games")]
 mod games;
 mod handovers;
+mod impartial;
 #[cfg(feature = "games")]
 mod known_results;
 #[cfg(feature = "games")]
