@@ -23,7 +23,12 @@ pub trait Ranked: Game {
 
 #[inline(always)]
 pub(super) fn weigh<const N: usize>(terms: [i64; N], weight: impl Fn(usize) -> i64) -> i64 {
-    (0..N).map(|term| weight(term) * terms[term]).sum()
+    // An iterator's `sum` might not be inlined, and a call would keep this out of vector registers.
+    let mut sum = 0;
+    for (term, amount) in terms.iter().enumerate() {
+        sum += weight(term) * amount;
+    }
+    sum
 }
 
 /// A move's priority, and the least and the most that its mover gets.
