@@ -1,5 +1,8 @@
 //! Our side of the races that go through the library.
 
+use std::fs::File;
+use std::io::{BufWriter, Write};
+
 use attractor::games::{Dominoes, Kalah, Quixo};
 use attractor::{
     Budget, Game, GraphGame, Lookahead, Minmax, Outcome, Plain, Player, SavedTablebase, Solver,
@@ -21,6 +24,43 @@ fn look_ahead<G: Game>(
         proven => panic!("{proven}"),
     };
     report(|| states.iter().map(estimate).collect::<Vec<_>>());
+}
+
+/// Finds what Oink finds, and writes it to `path` in Oink's format. Two wins by holding the draw.
+fn reachability(path: &str, budget: &Budget) -> std::io::Result<()> {
+    let arena = random_arena();
+    let mut graph = DiGraph::<_, ()>::new();
+    for (owner, nexts) in &arena {
+        graph.add_node((*owner, nexts.is_empty().then_some(Outcome::win(Player::One))));
+    }
+    for (source, (_, nexts)) in (0..).zip(arena) {
+        for next in nexts {
+            graph.add_edge(NodeIndex::new(source), next.into(), ());
+        }
+    }
+    let game =
+        GraphGame::new(&graph, NodeIndex::new(0), |node| graph[node].0, |node| graph[node].1);
+    let winners_and_moves = || -> Vec<_> {
+        let solution = game.solve(budget).unwrap();
+        let answer = |node| {
+            let winner = solution.value(&node).unwrap().winner().unwrap_or(Player::Two);
+            let action = (graph[node].0 == winner).then(|| match graph[node].1 {
+                Some(_) => node,
+                None => solution.best_move(&node).unwrap(),
+            });
+            (winner, action)
+        };
+        graph.node_indices().map(answer).collect()
+    };
+
+    let mut file = BufWriter::new(File::create(path)?);
+    writeln!(file, "paritysol {};", graph.node_count())?;
+    for (vertex, (winner, action)) in winners_and_moves().into_iter().enumerate() {
+        let action = action.map(|next| format!(" {}", next.index())).unwrap_or_default();
+        writeln!(file, "{vertex} {}{action};", u8::from(winner == Player::Two))?;
+    }
+    report(|| std::hint::black_box(winners_and_moves()).len());
+    file.flush()
 }
 
 fn main() {
@@ -53,25 +93,7 @@ fn main() {
                 _ => look_ahead(&game, &boards, depth, |board| game.safe_moves(board)),
             }
         }
-        ["graph"] => {
-            let arena = random_arena();
-            let mut graph = DiGraph::<_, ()>::new();
-            for (owner, nexts) in &arena {
-                graph.add_node((*owner, nexts.is_empty().then_some(Outcome::win(Player::One))));
-            }
-            for (source, (_, nexts)) in (0..).zip(&arena) {
-                nexts
-                    .iter()
-                    .for_each(|&next| _ = graph.add_edge(NodeIndex::new(source), next.into(), ()));
-            }
-            let game = GraphGame::new(
-                &graph,
-                NodeIndex::new(0),
-                |node| graph[node].0,
-                |node| graph[node].1,
-            );
-            report(|| game.solve(&one_thread).unwrap().positions());
-        }
+        ["graph", path] => reachability(path, &one_thread).unwrap(),
         ["open", path] => {
             let game = Quixo::new(4).unwrap();
             report(|| {

@@ -1,5 +1,6 @@
 //! Builds both sides, races them one at a time, and prints a Markdown table.
 
+mod reachability;
 mod run;
 mod searches;
 mod whole_games;

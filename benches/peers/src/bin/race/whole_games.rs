@@ -1,11 +1,8 @@
 //! The races for the value of every position.
 
-use std::fmt::Write;
 use std::path::Path;
 
-use attractor::Player;
-
-use crate::run::{Run, fastest, print_checked_row, print_row, run};
+use crate::run::{print_checked_row, print_row, run};
 use crate::{PATIENCE, Race, absolute};
 
 impl Race {
@@ -111,42 +108,6 @@ impl Race {
             "solving it again",
             &solving,
             &self.ours("open quixo"),
-        );
-    }
-
-    pub fn graph(&self) {
-        let Some(oink) = &self.oink else { return };
-        // As a parity game: a target loops on itself with an even priority.
-        let arena = peers::random_arena();
-        let mut text = format!("parity {};\n", arena.len() - 1);
-        for (vertex, (owner, nexts)) in arena.iter().enumerate() {
-            let list = nexts
-                .iter()
-                .map(u32::to_string)
-                .reduce(|list, next| list + "," + &next)
-                .unwrap_or(vertex.to_string());
-            writeln!(
-                text,
-                "{vertex} {} {} {list};",
-                u8::from(!nexts.is_empty()),
-                u8::from(*owner == Player::Two)
-            )
-            .unwrap();
-        }
-        std::fs::write(self.scratch.join("arena.pg"), text).unwrap();
-        let without_parsing = |options| {
-            let run = self.program(oink, &format!("{options} arena.pg"), "");
-            let stamp = |event| {
-                let line = run.output.lines().find(|line| line.contains(event)).unwrap();
-                line[1..line.find(']').unwrap()].trim().parse::<f64>().unwrap()
-            };
-            Run { seconds: stamp("total solving time") - stamp("parity game with"), ..run }
-        };
-        print_row(
-            "a random graph of 2 M vertices and 8 M edges",
-            "Oink",
-            &fastest(["", "--fpj --no-wcwc"].map(without_parsing)),
-            &self.ours("graph"),
         );
     }
 
