@@ -11,7 +11,7 @@ use crate::solver::Solver;
 /// as it names the type of its argument.
 pub trait Agent<G: Game<P>, P: Payoff = Outcome> {
     /// A legal move in `state`, which is not final. Take all randomness from `dice`, so that a
-    /// seed replays the match.
+    /// seed replays the match, and so that the match can tell when play is endless.
     ///
     /// # Errors
     ///
@@ -21,19 +21,45 @@ pub trait Agent<G: Game<P>, P: Payoff = Outcome> {
 
 /// Seeded randomness for agents.
 #[derive(Clone, Debug)]
-pub struct Dice(fastrand::Rng);
+pub struct Dice {
+    random: fastrand::Rng,
+    /// All picks since a match last asked.
+    roll: Roll,
+}
+
+/// A series of picks, as one of so many `outcomes`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Roll {
+    outcome: u64,
+    outcomes: u64,
+}
+
+impl Roll {
+    const NONE: Self = Self { outcome: 0, outcomes: 1 };
+
+    pub fn probability(self) -> f64 {
+        1.0 / self.outcomes as f64
+    }
+}
 
 impl Dice {
     /// The same seed gives the same rolls.
     pub fn new(seed: u64) -> Self {
-        Self(fastrand::Rng::with_seed(seed))
+        Self { random: fastrand::Rng::with_seed(seed), roll: Roll::NONE }
     }
 
     /// One of `items`, each as likely, or `None` if there is none.
     pub fn pick<T>(&mut self, items: Vec<T>) -> Option<T> {
         // Rolled in 64 bits, so that every platform picks alike.
-        let index = self.0.u64(0..items.len().max(1) as u64);
+        let count = items.len().max(1) as u64;
+        let index = self.random.u64(0..count);
+        self.roll.outcome = self.roll.outcome.wrapping_mul(count).wrapping_add(index);
+        self.roll.outcomes = self.roll.outcomes.saturating_mul(count);
         items.into_iter().nth(index as usize)
+    }
+
+    pub(super) fn take_roll(&mut self) -> Roll {
+        std::mem::replace(&mut self.roll, Roll::NONE)
     }
 }
 

@@ -1,21 +1,24 @@
 //! Games between two agents.
 
-use foldhash::HashMap;
-
 use super::agent::{Agent, Dice, Random};
+use super::history::History;
 use crate::budget::Budget;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::{Game, replay};
 use crate::payoff::{Outcome, Payoff};
 use crate::retrograde::Counts;
 use crate::solver::{Ending, Line};
 use crate::value::Player;
 
-/// One repetition proves nothing about agents that roll dice.
-const VISITS_FOR_A_DRAW: u32 = 50;
+/// When a position has been reached so often, play may be endless. An agent with a memory has had
+/// time to show it.
+const SUSPICIOUS_VISITS: u32 = 50;
+const MAX_VISITS: usize = 1 << 20;
+/// For each ply played, the moves that a search for a way to end the game may follow.
+const SEARCH_PER_PLY: usize = 16;
 
-/// Seeded games between two [`Agent`]s. A game that reaches one position 50 times is endless, and
-/// ends as a draw.
+/// Seeded games between two [`Agent`]s. A game that keeps repeating ends as a draw once no roll of
+/// the dice can lead these agents to a final. While one can, play goes on.
 ///
 /// ```
 /// # #[cfg(feature = "games")] {
@@ -71,33 +74,41 @@ impl<'g, G: Game<P>, P: Payoff> Match<'g, G, P> {
     ///
     /// # Errors
     ///
-    /// [`Error::IllegalMove`](crate::Error::IllegalMove), [`Error::Stopped`](crate::Error::Stopped),
-    /// or any error of an agent.
+    /// [`Error::IllegalMove`], [`Error::Stopped`], any error of an agent, or [`Error::TooLarge`] if
+    /// a game that might still end has reached one position 2^20 times.
     pub fn play(
         &mut self,
         one: &mut dyn Agent<G, P>,
         two: &mut dyn Agent<G, P>,
     ) -> Result<Line<G::Move, P>> {
         let (game, meter) = (self.game, self.budget.start()?);
-        let (mut state, mut moves, mut visits) =
-            (self.start.clone(), Vec::new(), HashMap::default());
+        let (mut state, mut moves, mut history) = (self.start.clone(), Vec::new(), History::new());
+        let mut next_search = 0;
         loop {
             if let Some(outcome) = game.outcome(&state) {
                 return Ok(Line { moves, ending: Ending::Final(outcome) });
             }
-            let count = visits.entry(state.clone()).or_insert(0);
-            *count += 1;
-            if *count == VISITS_FOR_A_DRAW {
-                return Ok(Line { moves, ending: Ending::Repetition });
+            let (position, visits) = history.visit(&state);
+            if visits >= SUSPICIOUS_VISITS && moves.len() >= next_search {
+                if history.is_endless(game, &state, moves.len() * SEARCH_PER_PLY, &meter)? {
+                    return Ok(Line { moves, ending: Ending::Repetition });
+                }
+                next_search = moves.len() * 2;
             }
-            let memory = visits.capacity()
-                * (size_of::<(G::State, G::Move)>() + meter.heap_of(game, &state));
+            let what = "visits to one position, in a game that might still end";
+            Error::ensure_at_most(visits as usize, MAX_VISITS, what)?;
+            let memory = history.memory(meter.heap_of(game, &state)) + size_of_val(&moves[..]);
             meter.check(moves.len() as u64, memory)?;
-            let action = match game.player(&state) {
-                _ if moves.len() < self.random_plies => Random.choose(game, &state, &mut self.dice),
+            let (mover, is_opening) = (game.player(&state), moves.len() < self.random_plies);
+            let action = match mover {
+                _ if is_opening => Random.choose(game, &state, &mut self.dice),
                 Player::One => one.choose(game, &state, &mut self.dice),
                 Player::Two => two.choose(game, &state, &mut self.dice),
             }?;
+            let roll = self.dice.take_roll();
+            if visits > 1 && !is_opening {
+                history.record(position, mover, roll, &action);
+            }
             state = replay(game, state, [action.clone()])?;
             moves.push(action);
         }

@@ -2,6 +2,7 @@
 
 mod agent;
 mod chances;
+mod history;
 mod matches;
 mod odds;
 

@@ -1,7 +1,7 @@
 //! The chance of beating an opponent who makes mistakes.
 
 use super::agent::{Agent, Dice};
-use super::chances::{Chances, Turn};
+use super::chances::{self, Turn};
 use crate::arena::{Graph, Role, States};
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -67,8 +67,8 @@ impl<'s, G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Odds<'s, G, S, P> {
     ///
     /// # Errors
     ///
-    /// [`Error::Invalid`] for options out of range, [`Error::TooLarge`] if loops are left so rarely
-    /// that the tolerance cannot be proven, or any error of the solver.
+    /// [`Error::Invalid`] for options out of range, [`Error::TooLarge`] if a loop is both left
+    /// rarely and too tangled to solve to the tolerance, or any error of the solver.
     pub fn compute(
         solver: &'s S,
         start: &G::State,
@@ -98,7 +98,7 @@ impl<'s, G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Odds<'s, G, S, P> {
             Ok(Role::Open(player))
         })?;
         let (chance, traps) =
-            Chances::new(&graph.moves, &turns).solve(tolerance, graph.memory_with(0), &meter)?;
+            chances::solve(&graph.moves, &turns, tolerance, (&meter, graph.memory_with(0)))?;
         Ok(Self { solver, player, style, states: graph.states, traps, chance })
     }
 
@@ -170,5 +170,5 @@ fn opponents_turn<G: Game<P>, P: Payoff>(
     if randomness == 0.0 {
         options.truncate(best);
     }
-    Ok((Turn::Chance { best: best as u32, care: 1.0 - randomness }, options))
+    Ok((Turn::Chance { best: best as u32, randomness }, options))
 }

@@ -1,0 +1,159 @@
+//! The probability of reaching a win, to a tolerance, however rarely a loop is left.
+//!
+//! The shape of the graph alone shows where the chance is 0 or 1, and where the player could stay
+//! for ever. With those places gone the equations have one solution. It is found one strongly
+//! connected component at a time, the last first: by sweeps from below and above where these
+//! close in quickly, and otherwise by [elimination](policy).
+
+mod policy;
+mod shape;
+mod tiny;
+
+use crate::arena::Edges;
+use crate::budget::Meter;
+use crate::error::{Error, Result};
+use policy::Loop;
+use shape::Shape;
+
+/// The visits to moves at which a loop is given up, if it has had its sweeps.
+const MAX_VISITS: usize = 1 << 30;
+const MIN_SWEEPS: usize = 1 << 10;
+/// The sweeps before elimination is first tried.
+const FIRST_SWEEPS: usize = 64;
+/// About as many visits to moves take the time of one step of elimination.
+const VISITS_PER_STEP: usize = 8;
+/// What the analysis of a graph holds at most, besides two more copies of its moves.
+const BYTES_PER_POSITION: usize = 80;
+
+/// What happens in a position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Turn {
+    Won,
+    Over,
+    /// The player takes the likeliest move.
+    Choice,
+    /// With probability `randomness` any move is played, and otherwise one of the first `best`.
+    Chance {
+        best: u32,
+        randomness: f64,
+    },
+}
+
+impl Turn {
+    pub const EVEN: Self = Self::Chance { best: 0, randomness: 1.0 };
+}
+
+/// A lower and an upper bound on a chance.
+type Range = [f64; 2];
+
+/// The chance at position 0, and for each position the choice that achieves its chance.
+pub(super) fn solve(
+    moves: &Edges,
+    turns: &[Turn],
+    tolerance: f64,
+    (meter, held): (&Meter, usize),
+) -> Result<(f64, Vec<Option<u32>>)> {
+    let held = held + 2 * moves.memory() + turns.len() * BYTES_PER_POSITION;
+    let check = |more: usize| meter.check(turns.len() as u64, held + more);
+    check(0)?;
+    let shape = Shape::of(moves, turns, meter.budget, &check)?;
+    let mut chances = Chances::new(&shape);
+    let components = shape.open_components();
+    let lists = || (0..components.len() as u32).map(|number| components.of(number));
+    // Each loop may widen the range by its share of the tolerance.
+    let share = tolerance / 2.0 / components.edge_count() as f64;
+    for (number, members) in lists().enumerate() {
+        meter.tick(number, turns.len(), held)?;
+        match *members {
+            [position] if !shape.links.of(position).contains(&position) => chances.update(position),
+            _ => chances.solve_loop(members, share * members.len() as f64, &check)?,
+        }
+    }
+    let [lower, upper] = chances.ranges[0];
+    if upper - lower > tolerance {
+        // Rounding, in a loop with choices that are as good as each other.
+        let limit = (1.0 / (upper - lower)) as u64;
+        return Err(Error::TooLarge {
+            what: "for 1 / tolerance, where close choices recur so often",
+            limit,
+        });
+    }
+    Ok((lower, shape.choices(|position| chances.picks[position as usize])))
+}
+
+fn unproven() -> Error {
+    Error::TooLarge { what: "steps to prove the odds to this tolerance", limit: MAX_VISITS as u64 }
+}
+
+struct Chances<'a> {
+    shape: &'a Shape<'a>,
+    ranges: Vec<Range>,
+    /// Where the player has a choice, a link that achieves the lower bound.
+    picks: Vec<u32>,
+}
+
+impl<'a> Chances<'a> {
+    fn new(shape: &'a Shape<'a>) -> Self {
+        let range = |turn: &Turn| match turn {
+            Turn::Won => [1.0; 2],
+            Turn::Over => [0.0; 2],
+            _ => [0.0, 1.0],
+        };
+        let ranges = shape.turns.iter().map(range).collect();
+        Self { shape, ranges, picks: vec![0; shape.turns.len()] }
+    }
+
+    /// Takes a position's range from those of its successors.
+    fn update(&mut self, position: u32) {
+        let (links, mut range) = (self.shape.links.of(position), [0.0; 2]);
+        if self.shape.turns[position as usize] == Turn::Choice {
+            for &next in links.iter().rev() {
+                let [lower, upper] = self.ranges[next as usize];
+                if lower >= range[0] {
+                    self.picks[position as usize] = next;
+                }
+                range = [lower.max(range[0]), upper.max(range[1])];
+            }
+        } else {
+            for (next, weight) in self.shape.weighted(position) {
+                range = [0, 1].map(|side| range[side] + weight * self.ranges[next as usize][side]);
+            }
+        }
+        self.ranges[position as usize] = range.map(|chance| chance.min(1.0));
+    }
+
+    /// Gives sweeps and elimination ever more time in turn, until one of them has made the ranges
+    /// of `members` at most `slack` wider than those of the loop's exits.
+    fn solve_loop(
+        &mut self,
+        members: &[u32],
+        slack: f64,
+        check: &impl Fn(usize) -> Result<()>,
+    ) -> Result<()> {
+        let (shape, lookup) = (self.shape, Loop::new(self.shape, members));
+        let links = || members.iter().flat_map(|&member| shape.links.of(member));
+        let width = |ranges: &[Range], position: u32| {
+            ranges[position as usize][1] - ranges[position as usize][0]
+        };
+        let exits = links().filter(|&&next| !lookup.contains(next));
+        let allowed = slack + exits.map(|&exit| width(&self.ranges, exit)).fold(0.0, f64::max);
+        let (visits, mut sweeps) = (links().count(), FIRST_SWEEPS);
+        loop {
+            for _ in 0..sweeps {
+                members.iter().rev().for_each(|&member| self.update(member));
+                if members.iter().all(|&member| width(&self.ranges, member) <= allowed) {
+                    return Ok(());
+                }
+                check(0)?;
+            }
+            let steps = sweeps * visits / VISITS_PER_STEP;
+            if lookup.solve(&mut self.ranges, &mut self.picks, steps, check)? {
+                return Ok(());
+            }
+            if sweeps >= MIN_SWEEPS && sweeps * visits >= MAX_VISITS / 2 {
+                return Err(unproven());
+            }
+            sweeps *= 2;
+        }
+    }
+}
