@@ -1,16 +1,25 @@
 //! Checks of an indexed game's numbering and predecessors.
 
-use foldhash::HashSet;
+use std::cell::RefCell;
 
-use super::{Coverage, Inspection, USUAL_POSITIONS, ensure, refuted, successors, survey};
+use foldhash::{HashMap, HashSet};
+
+use super::{Coverage, Finding, Inspection, USUAL_POSITIONS, ensure, refuted, successors, survey};
 use crate::error::{Error, Fault, Result};
 use crate::indexed::Indexed;
 use crate::payoff::Payoff;
 
+/// A longer list of links is remembered instead of being searched again.
+const SHORT_LIST: usize = 128;
+const MOST_LINKS_REMEMBERED: usize = 1 << 24;
+
+/// All that a tablebase sees of a move: the other end's index, and whether the mover stays.
+type Link = (u64, bool);
+
 /// [`check`](crate::check()), and also a test of everything that a
 /// [`Tablebase`](crate::Tablebase) relies on: that states which share an index play alike, that
-/// `state_at` undoes `index`, and that `predecessors` neither misses nor invents a state. It covers
-/// the positions that `check` does, and up to 50,000 indices besides.
+/// `state_at` undoes `index`, and that `predecessors` neither misses nor invents a state, and is
+/// given for all states or none. It covers the positions that `check` does, and up to 50,000 indices besides.
 ///
 /// # Errors
 ///
@@ -25,7 +34,10 @@ pub fn check_index<G: Indexed<P>, P: Payoff>(game: &G) -> Result<Coverage> {
 ///
 /// As [`check_index`].
 pub fn check_index_up_to<G: Indexed<P>, P: Payoff>(game: &G, positions: usize) -> Result<Coverage> {
-    let coverage = survey(game, positions, |state| inspect(game, state))?;
+    let (lists, has_predecessors) =
+        (RefCell::new(LongLists::new()), game.predecessors(&game.start()).is_some());
+    let inspect = |state: &G::State| inspect(game, state, has_predecessors, &lists);
+    let coverage = survey(game, positions, inspect)?;
     let (count, most, mut random) =
         (game.index_count(), positions as u64, fastrand::Rng::with_seed(0));
     for index in
@@ -37,7 +49,7 @@ pub fn check_index_up_to<G: Indexed<P>, P: Payoff>(game: &G, positions: usize) -
             format!("{state:?} has another index")
         })
         .and_then(|()| ensure(!is_stuck, Fault::Stuck, || Error::stuck(&state).to_string()))
-        .and_then(|()| inspect(game, &state))
+        .and_then(|()| inspect(&state))
         .map_err(|(fault, reason)| {
             refuted((fault, format!("{reason} (from `state_at({index})`)")), [(); 0])
         })?;
@@ -45,9 +57,14 @@ pub fn check_index_up_to<G: Indexed<P>, P: Payoff>(game: &G, positions: usize) -
     Ok(coverage)
 }
 
-fn inspect<G: Indexed<P>, P: Payoff>(game: &G, state: &G::State) -> Inspection {
+fn inspect<G: Indexed<P>, P: Payoff>(
+    game: &G,
+    state: &G::State,
+    has_predecessors: bool,
+    lists: &RefCell<LongLists<G::State>>,
+) -> Inspection {
+    let mut lists = lists.borrow_mut();
     let stored = representative(game, state)?;
-    // All that a tablebase sees of a move: the other end's index, and whether the mover changes.
     let link =
         |from: &G::State, to: &G::State| (game.index(to), game.player(from) == game.player(to));
     let links = |from: &G::State| {
@@ -60,21 +77,39 @@ fn inspect<G: Indexed<P>, P: Payoff>(game: &G, state: &G::State) -> Inspection {
         format!("{state:?} shares its index with {stored:?}, which plays differently")
     })?;
 
-    for (_, next) in successors(game, state) {
-        representative(game, &next)?;
-        let is_listed = game
-            .predecessors(&next)
-            .is_none_or(|mut all| all.any(|before| link(&next, &before) == link(&next, state)));
+    let predecessors = |state| {
+        let all = game.predecessors(state);
+        ensure(all.is_some() == has_predecessors, Fault::Predecessors, || {
+            let (start, place) = (game.start(), usize::from(has_predecessors));
+            let states = [&start, state];
+            format!(
+                "`predecessors` gives `None` for {:?}, but not for {:?}",
+                states[place],
+                states[1 - place]
+            )
+        })
+        .map(|()| all)
+    };
+    let moves = successors(game, state);
+    for (_, next) in &moves {
+        representative(game, next)?;
+        let is_listed = !has_predecessors || {
+            // Asked only when needed: a list may cost its whole length to begin.
+            let list = || {
+                predecessors(next)
+                    .map(|all| all.into_iter().flatten().map(|before| link(next, &before)))
+            };
+            lists.contains((Direction::Backward, next), list, link(next, state))?
+        };
         ensure(is_listed, Fault::Predecessors, || {
             format!("`predecessors` of {next:?} misses {state:?}")
         })?;
     }
-    for before in game.predecessors(state).into_iter().flatten() {
+    for before in predecessors(state)?.into_iter().flatten() {
         let is_ignored = representative(game, &before).is_err() || game.outcome(&before).is_some();
+        let list = || Ok(game.successors(&before).map(|(_, next)| link(&before, &next)));
         let leads_here = is_ignored
-            || game
-                .successors(&before)
-                .any(|(_, next)| link(&before, &next) == link(&before, state));
+            || lists.contains((Direction::Forward, &before), list, link(&before, state))?;
         ensure(leads_here, Fault::Predecessors, || {
             format!("`predecessors` of {state:?} gives {before:?}, which has no move to it")
         })?;
@@ -82,11 +117,52 @@ fn inspect<G: Indexed<P>, P: Payoff>(game: &G, state: &G::State) -> Inspection {
     Ok(())
 }
 
+#[derive(Clone, Copy)]
+enum Direction {
+    Forward,
+    Backward,
+}
+
+/// The links of states that have many, in each direction. Searching such a list for each of its
+/// items would take quadratic time.
+struct LongLists<State> {
+    lists: [HashMap<State, HashSet<Link>>; 2],
+    links: usize,
+}
+
+impl<State: Clone + Eq + std::hash::Hash> LongLists<State> {
+    fn new() -> Self {
+        Self { lists: Default::default(), links: 0 }
+    }
+
+    fn contains<Links: Iterator<Item = Link>>(
+        &mut self,
+        (direction, state): (Direction, &State),
+        list: impl Fn() -> Result<Links, Finding>,
+        wanted: Link,
+    ) -> Result<bool, Finding> {
+        if let Some(links) = self.lists[direction as usize].get(state) {
+            return Ok(links.contains(&wanted));
+        }
+        if list()?.take(SHORT_LIST).any(|link| link == wanted) {
+            return Ok(true);
+        }
+        if self.links > MOST_LINKS_REMEMBERED {
+            *self = Self::new();
+        }
+        let links: HashSet<_> = list()?.take(MOST_LINKS_REMEMBERED).collect();
+        self.links += links.len();
+        let is_listed = links.contains(&wanted);
+        self.lists[direction as usize].insert(state.clone(), links);
+        Ok(is_listed)
+    }
+}
+
 /// The state that a tablebase solves in place of `state`.
 fn representative<G: Indexed<P>, P: Payoff>(
     game: &G,
     state: &G::State,
-) -> std::result::Result<G::State, super::Finding> {
+) -> Result<G::State, Finding> {
     let index = game.index(state);
     let stored = (index < game.index_count()).then(|| game.state_at(index)).flatten();
     let fault = || {

@@ -13,11 +13,16 @@ use crate::payoff::Payoff;
 use crate::retrograde::settle;
 use crate::value::{Player, Value};
 
-/// A region also ends when its positions average this many moves.
+/// A region that cannot be whole also ends when it has this many moves for each position allowed.
 const MOVES_PER_POSITION: usize = 40;
 /// Equal states that hash differently only show when compared directly. A new state is compared
 /// with this many of the latest, since transpositions are found close together.
 const NEIGHBOURS: usize = 256;
+
+/// A state that is reached again is compared with the stored one: in all its moves so many times,
+/// and then in so many moves, or else a dense game would take cubic time.
+const FULL_COMPARISONS: u8 = 8;
+const MOVES_COMPARED: usize = 64;
 
 /// Positions in breadth-first order. Those past `graph.moves` are found but not expanded.
 pub(super) struct Region<'a, G: Game<P>, P: Payoff> {
@@ -27,6 +32,8 @@ pub(super) struct Region<'a, G: Game<P>, P: Payoff> {
     way: &'a [G::Move],
     /// For each position but the root, the position and the move that first led to it.
     origins: Vec<(usize, G::Move)>,
+    /// For each position, how often it has been reached again, up to a cap.
+    returns: Vec<u8>,
 }
 
 impl<'a, G: Game<P>, P: Payoff> Region<'a, G, P> {
@@ -41,9 +48,11 @@ impl<'a, G: Game<P>, P: Payoff> Region<'a, G, P> {
     ) -> Result<bool> {
         let budget = Budget::new().threads(1);
         let meter = budget.start()?;
-        let mut region = Self { game, graph: Graph::new([root]), way, origins: Vec::new() };
+        let mut region =
+            Self { game, graph: Graph::new([root]), way, origins: Vec::new(), returns: vec![0] };
         while region.expanded() < region.graph.states.len().min(limit)
-            && region.graph.moves.edge_count() < limit.saturating_mul(MOVES_PER_POSITION)
+            && (region.graph.states.len() <= limit
+                || region.graph.moves.edge_count() < limit.saturating_mul(MOVES_PER_POSITION))
         {
             meter.tick(region.expanded(), region.expanded(), region.graph.memory_with(0))?;
             region.expand_next(inspect)?;
@@ -77,7 +86,13 @@ impl<'a, G: Game<P>, P: Payoff> Region<'a, G, P> {
             let known = self.graph.states.as_slice();
             let number = self.graph.states.number_of(&next);
             match number {
-                Some(number) => rules::play_alike(game, &known[number as usize], &next),
+                Some(number) => {
+                    let returns = &mut self.returns[number as usize];
+                    *returns = returns.saturating_add(1);
+                    let most =
+                        if *returns <= FULL_COMPARISONS { usize::MAX } else { MOVES_COMPARED };
+                    rules::play_alike(game, &known[number as usize], &next, most)
+                }
                 None => known
                     .iter()
                     .rev()
@@ -87,6 +102,7 @@ impl<'a, G: Game<P>, P: Payoff> Region<'a, G, P> {
             .map_err(|finding| self.refuted(finding, position, Some(&action)))?;
             targets.push(number.unwrap_or_else(|| {
                 self.origins.push((position, action));
+                self.returns.push(0);
                 self.graph.states.add(next)
             }));
         }

@@ -42,17 +42,19 @@ pub(super) fn hashes_agree<State: Eq + std::hash::Hash + std::fmt::Debug>(
     })
 }
 
-/// Two states that are equal, though reached in different ways, must play alike.
+/// Two states that are equal, though reached in different ways, must play alike. Only the first
+/// `most_moves` are compared.
 pub(super) fn play_alike<G: Game<P>, P: Payoff>(
     game: &G,
     a: &G::State,
     b: &G::State,
+    most_moves: usize,
 ) -> Inspection {
     let differ = |what: &str| format!("{a:?} and {b:?} are equal but have different {what}");
     ensure(game.outcome(a) == game.outcome(b), Fault::Equality, || differ("outcomes"))?;
     if game.outcome(a).is_none() {
         ensure(game.player(a) == game.player(b), Fault::Equality, || differ("movers"))?;
-        if game.successors(a).ne(game.successors(b)) {
+        if game.successors(a).take(most_moves).ne(game.successors(b).take(most_moves)) {
             // Rules that change between calls would look the same.
             inspect(game, a, &successors(game, a))?;
             return Err((Fault::Equality, differ("moves")));

@@ -9,7 +9,7 @@ use attractor::{
 };
 use proptest::prelude::*;
 
-use crate::support::{arenas, cases};
+use crate::support::{Node, TestArena, arenas, cases};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Bug {
@@ -28,6 +28,7 @@ enum Bug {
     SharedIndex,
     MissingPredecessor,
     InventedPredecessor,
+    SomePredecessors,
 }
 
 /// Take one or two from a pile, with a bug near the end.
@@ -145,7 +146,7 @@ impl Indexed for Pile {
     fn predecessors(&self, state: &State) -> Option<impl Iterator<Item = State>> {
         let most = 2 + u32::from(self.has(Bug::InventedPredecessor, state))
             - u32::from(self.has(Bug::MissingPredecessor, state));
-        Some((1..=most).map(|take| State {
+        (!self.has(Bug::SomePredecessors, state)).then_some((1..=most).map(|take| State {
             left: state.left + take,
             mover: !state.mover,
             ..*state
@@ -157,7 +158,7 @@ fn pile(size: u32, bug: Bug) -> Pile {
     Pile { size, bug, calls: AtomicU32::new(0) }
 }
 
-const PLANTED: [(Bug, Fault); 14] = [
+const PLANTED: [(Bug, Fault); 15] = [
     (Bug::NoOutcome, Fault::Stuck),
     (Bug::Unstable, Fault::Unstable),
     (Bug::SameName, Fault::AmbiguousMove),
@@ -172,6 +173,7 @@ const PLANTED: [(Bug, Fault); 14] = [
     (Bug::SharedIndex, Fault::Index),
     (Bug::MissingPredecessor, Fault::Predecessors),
     (Bug::InventedPredecessor, Fault::Predecessors),
+    (Bug::SomePredecessors, Fault::Predecessors),
 ];
 
 #[test]
@@ -207,10 +209,91 @@ fn a_check_can_be_made_exhaustive() {
     assert_eq!((coverage.positions, coverage.is_exhaustive), (60_000, true));
 }
 
+/// Position 0 moves to each of `width` others, and these to the final. It counts what is listed.
+struct Fan {
+    width: u32,
+    forgotten: Option<u32>,
+    listed: AtomicU32,
+}
+
+impl Fan {
+    fn list(&self, range: std::ops::Range<u32>) -> impl Iterator<Item = u32> {
+        range.inspect(|_| _ = self.listed.fetch_add(1, Relaxed))
+    }
+
+    fn layer(&self, layer: u32) -> std::ops::Range<u32> {
+        let starts = [0, 0, 1, self.width + 1, self.width + 2];
+        starts[layer as usize]..starts[layer as usize + 1]
+    }
+
+    fn layer_of(&self, spot: u32) -> u32 {
+        1 + u32::from(spot > 0) + u32::from(spot > self.width)
+    }
+}
+
+impl Game for Fan {
+    type State = u32;
+    type Move = u32;
+
+    fn start(&self) -> u32 {
+        0
+    }
+
+    fn player(&self, _: &u32) -> Player {
+        Player::One
+    }
+
+    fn successors(&self, &spot: &u32) -> impl Iterator<Item = (u32, u32)> {
+        self.list(self.layer(self.layer_of(spot) + 1)).map(|next| (next, next))
+    }
+
+    fn outcome(&self, &spot: &u32) -> Option<Outcome> {
+        (spot > self.width).then_some(Outcome::DRAW)
+    }
+}
+
+impl Indexed for Fan {
+    fn index_count(&self) -> u64 {
+        u64::from(self.width) + 2
+    }
+
+    fn index(&self, &spot: &u32) -> u64 {
+        spot.into()
+    }
+
+    fn state_at(&self, index: u64) -> Option<u32> {
+        Some(index as u32)
+    }
+
+    fn predecessors(&self, &spot: &u32) -> Option<impl Iterator<Item = u32>> {
+        Some(
+            self.list(self.layer(self.layer_of(spot) - 1)).filter(|&it| Some(it) != self.forgotten),
+        )
+    }
+}
+
+#[test]
+fn long_lists_are_checked_in_linear_time() {
+    let fan = Fan { width: 20_000, forgotten: None, listed: AtomicU32::new(0) };
+    assert!(check_index(&fan).unwrap().is_exhaustive);
+    assert!(fan.listed.load(Relaxed) < 50 * fan.width, "{:?}", fan.listed);
+    let result = check_index(&Fan { forgotten: Some(15_000), ..fan });
+    assert!(matches!(result, Err(Error::Refuted { fault: Fault::Predecessors, .. })));
+}
+
+#[test]
+fn a_check_is_exhaustive_however_many_moves_there_are() {
+    let to_later = |spot: usize| Node::Turn(Player::One, (spot + 1..=300).collect());
+    let nodes = (0..300).map(to_later).chain([Node::Final(1)]).collect();
+    let coverage =
+        attractor::check_up_to(&TestArena { nodes, ..TestArena::default() }, 301).unwrap();
+    assert_eq!((coverage.positions, coverage.is_exhaustive), (301, true));
+}
+
 #[test]
 fn score_only_knowledge_may_not_decide_a_distance() {
     /// Keeps only a lost mover's first move, whatever the goal.
-    struct Hasty(crate::support::TestArena);
+    struct Hasty(TestArena);
     impl Game<Score> for Hasty {
         type State = crate::support::Spot;
         type Move = usize;
@@ -234,9 +317,7 @@ fn score_only_knowledge_may_not_decide_a_distance() {
             self.successors(spot).take(1).map(Candidate::from)
         }
     }
-    let error =
-        check(&Hasty(crate::support::TestArena::parse("r One lost p; p Two lost; lost -1")))
-            .unwrap_err();
+    let error = check(&Hasty(TestArena::parse("r One lost p; p Two lost; lost -1"))).unwrap_err();
     assert_eq!(error.to_string(), "`candidates` drops every best move at spot 0 for Goal::Value");
 }
 
