@@ -4,6 +4,7 @@
 mod common;
 mod file;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -61,7 +62,8 @@ impl Game<Score> for TypedArena {
         } else {
             &[]
         };
-        nexts.iter().map(|&next| (next, next))
+        let mut seen = HashSet::new();
+        nexts.iter().filter(move |&&next| seen.insert(next)).map(|&next| (next, next))
     }
 
     fn outcome(&self, &position: &usize) -> Option<Score> {

@@ -3,6 +3,7 @@
 use std::fmt::{self, Debug};
 use std::hash::Hash;
 
+use foldhash::HashSet;
 use petgraph::visit::{GraphBase, IntoNeighbors};
 
 use crate::game::Game;
@@ -12,8 +13,8 @@ use crate::value::Player;
 /// The game of pushing a token along the edges of your own petgraph graph.
 ///
 /// States are the graph's node ids, and a move is named by the node that it leads to, in the order
-/// of the graph's `neighbors`. Every solver accepts it; [`GraphGame::solve`] is the fastest way to
-/// the value of every node.
+/// of the graph's `neighbors`. Parallel edges are one move. Every solver accepts it;
+/// [`GraphGame::solve`] is the fastest way to the value of every node.
 ///
 /// ```
 /// use attractor::{Budget, GraphGame, Outcome, Player, Solver, Value};
@@ -66,7 +67,16 @@ where
     }
 
     fn successors(&self, &node: &Self::State) -> impl Iterator<Item = (Self::Move, Self::State)> {
-        self.graph.neighbors(node).map(|next| (next, next))
+        // Most nodes have few neighbours, and then nothing is allocated.
+        let (mut first, mut rest) = ([None; 8], HashSet::default());
+        let is_new = move |&next: &Self::State| match first
+            .iter_mut()
+            .find(|slot| slot.is_none_or(|seen| seen == next))
+        {
+            Some(slot) => slot.replace(next).is_none(),
+            None => rest.insert(next),
+        };
+        self.graph.neighbors(node).filter(is_new).map(|next| (next, next))
     }
 
     fn outcome(&self, &node: &Self::State) -> Option<P> {

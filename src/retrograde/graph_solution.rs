@@ -1,8 +1,10 @@
 //! Solving a petgraph graph in place, with no exploration and no hashing.
 
 use std::fmt::{self, Debug};
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
+use std::sync::OnceLock;
 
+use foldhash::HashMap;
 use petgraph::visit::{
     EdgeRef, GraphBase, GraphProp, IntoEdgeReferences, IntoNeighbors, IntoNodeIdentifiers,
     NodeIndexable,
@@ -14,8 +16,9 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::memory;
+use crate::moves::moves;
 use crate::payoff::{Outcome, Payoff};
-use crate::solver::Solver;
+use crate::solver::{Solver, best_successor};
 use crate::value::Value;
 
 impl<Graph, P: Payoff> GraphGame<'_, Graph, P>
@@ -63,7 +66,14 @@ where
         let counters = Counters::new(&ledger, move_counts);
         let predecessors = Edges::group(ledger.len(), backward, budget);
         propagate_along(&predecessors, &counters, &mut ledger, 0, &meter)?;
-        Ok(GraphSolution { game: self, ledger, is_node, nodes, budget: budget.clone() })
+        Ok(GraphSolution {
+            game: self,
+            ledger,
+            is_node,
+            places: OnceLock::new(),
+            nodes,
+            budget: budget.clone(),
+        })
     }
 }
 
@@ -73,6 +83,8 @@ pub struct GraphSolution<'g, Graph: GraphBase, P = Outcome> {
     ledger: Ledger,
     /// A stable graph has holes among its indices.
     is_node: Vec<bool>,
+    /// The index of each node, made when an id first turns out not to be one.
+    places: OnceLock<HashMap<Graph::NodeId, usize>>,
     nodes: u64,
     budget: Budget,
 }
@@ -102,10 +114,56 @@ where
     }
 
     fn value(&self, node: &Graph::NodeId) -> Result<Value> {
-        let position = self.game.graph.to_index(*node);
-        let value =
-            (self.is_node.get(position) == Some(&true)).then(|| self.ledger.value(position));
-        value.ok_or_else(|| Error::unsolved(node))
+        // `to_index` may panic on a node that is not in the graph, so it cannot be asked.
+        let node_at = |place: usize| {
+            (self.is_node.get(place) == Some(&true)).then(|| self.game.graph.from_index(place))
+        };
+        let places = || (0..self.is_node.len()).filter_map(|it| Some((node_at(it)?, it))).collect();
+        let place = Some(Number::within(node))
+            .filter(|&guess| node_at(guess) == Some(*node))
+            .or_else(|| self.places.get_or_init(places).get(node).copied());
+        Ok(self.ledger.value(place.ok_or_else(|| Error::unsolved(node))?))
+    }
+
+    // The rest make sure of the node before the caller's closures see it.
+
+    fn move_values(&self, node: &Graph::NodeId) -> Result<Vec<(Graph::NodeId, Value)>> {
+        self.value(node)?;
+        let value_of = |(next, _)| Ok((next, self.value(&next)?.before_move()));
+        moves(self.game(), node)?.into_iter().map(value_of).collect()
+    }
+
+    fn winning_moves(&self, node: &Graph::NodeId) -> Result<Vec<Graph::NodeId>> {
+        let wins = |(_, value): &(_, Value)| value.winner() == Some(self.game.player(node));
+        Ok(self.move_values(node)?.into_iter().filter(wins).map(|(next, _)| next).collect())
+    }
+
+    fn best_move(&self, node: &Graph::NodeId) -> Result<Graph::NodeId> {
+        self.value(node)?;
+        Ok(best_successor(self, node)?.0)
+    }
+}
+
+/// The number that an id hashes as. In most of petgraph's graphs that is the node's index.
+struct Number(u64);
+
+impl Number {
+    fn within(id: &impl Hash) -> usize {
+        let mut number = Self(0);
+        id.hash(&mut number);
+        number.finish() as usize
+    }
+}
+
+impl Hasher for Number {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte));
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0
     }
 }
 

@@ -152,6 +152,12 @@ fn what_is_saved_loads_and_only_for_its_own_game() {
 }
 
 #[test]
+fn a_move_that_an_arena_lists_twice_is_one() {
+    let arena = "start = 'a'\none = { a = ['b', 'b'] }\nfinals = { b = 1 }";
+    assert_eq!(with_file(arena, |path| json_of(&format!("arena {path}")))["winning"], json!(["b"]));
+}
+
+#[test]
 fn a_word_game_says_what_it_made_of_the_list() {
     let notes = with_file("word,uses\nål,1\nit's,2", |path| {
         command(&format!("word_game {path}")).output().unwrap().stderr

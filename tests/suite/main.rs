@@ -14,6 +14,7 @@ mod effort;
 mod examples;
 #[cfg(feature = "games")]
 mod games;
+mod graphs;
 mod handovers;
 mod impartial;
 #[cfg(feature = "games")]
