@@ -85,6 +85,7 @@ fn hosts(args: &Args) -> common::Result<Vec<String>> {
         Some(wanted) if hosts.len() < wanted.into() => {
             Err(format!("{} names fewer than {wanted} hosts", path.display()).into())
         }
+        _ if hosts.is_empty() => Err(format!("{} names no host", path.display()).into()),
         _ => Ok(hosts),
     }
 }
@@ -117,23 +118,14 @@ fn run_locally(count: u16) -> common::Result {
     }
 }
 
-/// Keeps timely from printing its chatter to standard output, and its panics at all: the library
-/// turns those into errors.
-fn quieten_timely<T>(work: impl FnOnce() -> attractor::Result<T>) -> common::Result<T> {
+/// Keeps timely from printing its panics: the library turns those into errors.
+fn quieten_timely() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         if panic.location().is_none_or(|place| !place.file().contains("timely")) {
             report(panic);
         }
     }));
-    #[cfg(unix)]
-    let stdout = rustix::io::dup(std::io::stdout())?;
-    #[cfg(unix)]
-    rustix::stdio::dup2_stdout(std::fs::File::create("/dev/null")?)?;
-    let result = work()?;
-    #[cfg(unix)]
-    rustix::stdio::dup2_stdout(stdout)?;
-    Ok(result)
 }
 
 fn run(args: Args) -> common::Result {
@@ -149,9 +141,8 @@ fn run(args: Args) -> common::Result {
         cluster = cluster.save_in(folder);
     }
     let (budget, spinner) = args.limits.budget(false);
-    let summary = quieten_timely(|| {
-        cluster.solve(&game, &common::file_label(&label, args.no_symmetry), &budget)
-    })?;
+    quieten_timely();
+    let summary = cluster.solve(&game, &common::file_label(&label, args.no_symmetry), &budget)?;
     spinner.finish_and_clear();
 
     let mut report = Report {

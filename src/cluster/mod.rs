@@ -3,17 +3,21 @@
 mod link;
 mod origins;
 mod shard;
+mod sockets;
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::PathBuf;
-use std::sync::{Mutex, mpsc};
+use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use timely::CommunicationConfig;
-use timely::communication::allocator::AllocatorBuilder;
+use timely::communication::Hooks;
+use timely::communication::allocator::zero_copy::initialize::initialize_networking_from_sockets;
+use timely::communication::allocator::{AllocatorBuilder, ProcessBuilder};
 
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -22,6 +26,7 @@ use crate::payoff::Payoff;
 use crate::value::Value;
 use link::Link;
 use shard::Shard;
+use sockets::Counted;
 
 /// An edge names its worker in 16 bits.
 const MAX_WORKERS: usize = 1 << 12;
@@ -68,7 +73,8 @@ pub struct Summary<Move> {
     pub positions: u64,
     /// The bytes that all workers together held for them.
     pub bytes_stored: u64,
-    /// The bytes of states and numbers that all workers together sent to other workers.
+    /// The bytes that all processes together had written to their sockets when the last position
+    /// was solved. Workers of one process send each other none.
     pub bytes_sent: u64,
     /// The files that this process saved, one for each of its workers.
     pub parts: Vec<PathBuf>,
@@ -104,14 +110,15 @@ impl Cluster {
     ///
     /// # Errors
     ///
-    /// As [`solve`](crate::solve), [`Error::File`], or [`Error::Cluster`] if the labels differ or a
-    /// peer is lost. After a peer failed to come, timely goes on trying until the process exits.
+    /// As [`solve`](crate::solve), [`Error::File`], or [`Error::Cluster`] if a peer is lost, or differs
+    /// in its label or its number of hosts or workers.
     pub fn solve<G, P>(&self, game: &G, label: &str, budget: &Budget) -> Result<Summary<G::Move>>
     where
         G: Game<P, State: Serialize + DeserializeOwned + 'static>,
         P: Payoff,
     {
-        let (builders, network) = self.connect(budget)?;
+        let bytes_sent = Arc::default();
+        let (builders, network) = self.connect(budget, &bytes_sent)?;
         let (first, total) = (self.process * self.workers, self.hosts.len() * self.workers);
         let (links, couriers): (Vec<_>, Vec<_>) = (first..first + self.workers)
             .map(|me| Link::new(me, total, self.patience))
@@ -139,7 +146,10 @@ impl Cluster {
             let spawn = |link: Link<G::State>| {
                 let budget =
                     if link.me == first { budget.clone() } else { budget.clone().silent() };
-                scope.spawn(move || self.work(link, game, label, &budget))
+                // One worker speaks for the process.
+                let bytes_sent =
+                    if link.me == first { Arc::clone(&bytes_sent) } else { Arc::default() };
+                scope.spawn(move || self.work(link, game, label, &budget, &bytes_sent))
             };
             let threads: Vec<_> = links.into_iter().map(spawn).collect();
             threads.into_iter().map(|thread| thread.join()).collect()
@@ -165,14 +175,18 @@ impl Cluster {
         game: &G,
         label: &str,
         budget: &Budget,
+        bytes_sent: &AtomicU64,
     ) -> Result<Summary<G::Move>>
     where
         G: Game<P, State: Serialize + DeserializeOwned + 'static>,
         P: Payoff,
     {
         let result = catch_unwind(AssertUnwindSafe(|| {
-            Shard::new(game, &mut link, budget.start()?, self.workers)
-                .solve(label, self.folder.as_deref())
+            Shard::new(game, &mut link, budget.start()?, self.workers).solve(
+                label,
+                self.folder.as_deref(),
+                bytes_sent,
+            )
         }));
         match &result {
             Ok(Ok(_)) => {}
@@ -185,6 +199,7 @@ impl Cluster {
     fn connect(
         &self,
         budget: &Budget,
+        bytes_sent: &Arc<AtomicU64>,
     ) -> Result<(Vec<AllocatorBuilder>, Box<dyn std::any::Any + Send>)> {
         let (processes, process, threads) = (self.hosts.len(), self.process, self.workers);
         if process >= processes || !(1..=MAX_WORKERS).contains(&processes.saturating_mul(threads)) {
@@ -197,38 +212,16 @@ impl Cluster {
             std::fs::create_dir_all(folder)
                 .map_err(|error| Error::File { path: folder.clone(), problem: error.into() })?;
         }
-        let config = match processes {
-            1 => CommunicationConfig::Process(threads),
-            _ => CommunicationConfig::Cluster {
-                threads,
-                process,
-                addresses: self.hosts.clone(),
-                report: false,
-                zerocopy: false,
-            },
-        };
-        // timely would wait for ever, so it waits on a thread that can be left behind.
-        let ((sender, connected), meter, started) =
-            (mpsc::channel(), budget.start()?, Instant::now());
-        thread::spawn(move || drop(sender.send(config.try_build())));
-        loop {
-            match connected.recv_timeout(POLL) {
-                Ok(result) => {
-                    return result.map_err(|error| {
-                        Error::Cluster(format!("{}: {error}", self.hosts[process]))
-                    });
-                }
-                Err(mpsc::RecvTimeoutError::Disconnected) => {
-                    return Err(Error::Cluster("a stranger connected".into()));
-                }
-                Err(_) if started.elapsed() < self.patience => meter.check(0, 0)?,
-                Err(_) => {
-                    let (hosts, patience) = (self.hosts.join(", "), self.patience);
-                    return Err(Error::Cluster(format!(
-                        "not every process of {hosts} came within {patience:?}"
-                    )));
-                }
-            }
+        if processes == 1 {
+            return CommunicationConfig::Process(threads).try_build().map_err(Error::Cluster);
         }
+        let counted = |stream| Counted { stream, bytes_sent: Arc::clone(bytes_sent) };
+        let peers = self.meet_peers(&budget.start()?)?.into_iter().map(|it| it.map(counted));
+        let hooks = Hooks::default();
+        let workers = ProcessBuilder::new_typed_vector(threads, hooks.refill.clone(), None);
+        let (builders, network) =
+            initialize_networking_from_sockets(workers, peers.collect(), process, threads, hooks)
+                .map_err(|error| Error::Cluster(error.to_string()))?;
+        Ok((builders.into_iter().map(AllocatorBuilder::Tcp).collect(), Box::new(network)))
     }
 }

@@ -1,6 +1,7 @@
 //! One worker's share of the positions, and the stages that solve it.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 
 use serde::Serialize;
@@ -33,7 +34,6 @@ pub(super) struct Shard<'a, G: Game<P, State: 'static>, P: Payoff> {
     origins: Origins,
     /// The positions of the whole cluster, as of the last round.
     positions: u64,
-    bytes_sent: usize,
 }
 
 impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> Shard<'a, G, P> {
@@ -44,25 +44,20 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
         workers_per_process: usize,
     ) -> Self {
         let (states, ledger, origins) = (States::new(), Ledger::new(0), Origins::default());
-        Self {
-            game,
-            link,
-            meter,
-            workers_per_process,
-            states,
-            ledger,
-            origins,
-            positions: 0,
-            bytes_sent: 0,
-        }
+        Self { game, link, meter, workers_per_process, states, ledger, origins, positions: 0 }
     }
 
-    pub fn solve(mut self, label: &str, folder: Option<&Path>) -> Result<Summary<G::Move>> {
+    pub fn solve(
+        mut self,
+        label: &str,
+        folder: Option<&Path>,
+        bytes_sent: &AtomicU64,
+    ) -> Result<Summary<G::Move>> {
         let run = self.greet(label)?;
         let move_counts = self.explore()?;
         let counters = Counters::new(&self.ledger, move_counts);
         self.propagate(&counters)?;
-        let totals = self.gather(vec![self.memory() as i64, self.bytes_sent as i64])?;
+        let totals = self.gather(vec![self.memory() as i64, bytes_sent.load(Relaxed) as i64])?;
         let total = |index: usize| totals.iter().map(|numbers| numbers[index] as u64).sum();
         self.origins = Origins::default();
 
@@ -85,7 +80,7 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
 
     /// Makes sure that all workers have the same job, and agrees on a number for this run.
     fn greet(&mut self, label: &str) -> Result<u64> {
-        let job = format!("{label:?} on {} workers", self.link.workers);
+        let job = format!("{label:?}");
         self.link.post_to_all(&Letter::Text(job.clone()));
         for (from, letter) in self.link.exchange()? {
             if let Letter::Text(other) = letter
@@ -107,9 +102,6 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
     /// Finds this worker's positions and the moves into them. Returns how many moves leave each.
     fn explore(&mut self) -> Result<Vec<u32>> {
         let (game, start) = (self.game, self.game.canonical(self.game.start()));
-        let wire_size =
-            postcard::experimental::serialized_size(&start).unwrap_or(0).max(size_of::<G::State>())
-                + size_of::<u32>();
         if self.owner_of(&start) == self.link.me {
             self.states.add(start);
         }
@@ -134,7 +126,6 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
                     break;
                 }
             }
-            self.bytes_sent += (count - found[self.link.me].len()) * wire_size;
             let is_busy = count > 0 || self.ledger.len() < self.states.len();
             let (letters, anyone_is_busy) =
                 self.round(found.into_iter().map(Letter::Found), is_busy)?;
@@ -189,10 +180,6 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
             loop {
                 let chunk = chunks.next().unwrap_or_default();
                 let won = self.origins.predecessors(chunk, self.link.workers);
-                let count = |lists: &[Vec<u32>; 2]| lists[0].len() + lists[1].len();
-                self.bytes_sent += (won.iter().map(count).sum::<usize>()
-                    - count(&won[self.link.me]))
-                    * size_of::<u32>();
                 let (letters, anyone_is_busy) =
                     self.round(won.into_iter().map(Letter::Won), !chunk.is_empty())?;
                 if !anyone_is_busy {

@@ -3,7 +3,9 @@
 use std::net::TcpListener;
 use std::time::Duration;
 
-use attractor::{Budget, Cluster, Error, FileProblem, Game, Limit, SavedSolution, Solver, solve};
+use attractor::{
+    Budget, Cluster, Error, FileProblem, Game, Limit, SavedSolution, Solver, Summary, solve,
+};
 use proptest::prelude::*;
 
 use crate::support::{TestArena, arenas, cases};
@@ -69,18 +71,55 @@ fn what_stops_one_worker_stops_all_and_saves_nothing() {
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
 
-#[test]
-fn processes_with_different_labels_refuse_to_start() {
-    let (hosts, arena) = (&free_hosts(2), &TestArena::parse(crate::arenas::SEVEN));
+/// Runs each cluster's process on a thread, with its label.
+fn run_together(processes: Vec<(Cluster, &str)>) -> Vec<attractor::Result<Summary<usize>>> {
+    let arena = &TestArena::parse(crate::arenas::SEVEN);
     std::thread::scope(|scope| {
-        let run = |process, label| {
-            scope.spawn(move || Cluster::new(hosts, process).solve(arena, label, &Budget::new()))
+        let spawn = |(cluster, label): (Cluster, _)| {
+            scope.spawn(move || cluster.solve(arena, label, &Budget::new()))
         };
-        for thread in [run(0, "red"), run(1, "blue")] {
-            let message = thread.join().unwrap().unwrap_err().to_string();
-            assert!(message.contains("\"red\"") && message.contains("\"blue\""), "{message}");
+        let threads: Vec<_> = processes.into_iter().map(spawn).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
+    })
+}
+
+#[test]
+fn processes_that_differ_all_say_how() {
+    let hosts = free_hosts(3);
+    let process = |index| Cluster::new(&hosts, index);
+    for (processes, causes) in [
+        (
+            vec![(process(0), "red"), (process(1), "blue"), (process(2), "red")],
+            ["\"red\"", "\"blue\""],
+        ),
+        (
+            vec![(process(0), ""), (process(1), ""), (process(2).workers(2), "")],
+            ["number of workers", "2 has 2"],
+        ),
+        (
+            vec![(Cluster::new(&hosts[..2], 0), ""), (process(1), "")],
+            ["number of hosts", "1 has 3"],
+        ),
+    ] {
+        for result in run_together(processes) {
+            let message = result.unwrap_err().to_string();
+            assert!(causes.iter().all(|cause| message.contains(cause)), "{message}");
         }
-    });
+    }
+}
+
+#[test]
+fn a_timeout_names_the_missing_peer_and_frees_the_port_for_another_try() {
+    let hosts = free_hosts(2);
+    let process = |index| Cluster::new(&hosts, index);
+    for index in 0..2 {
+        let result = run_together(vec![(process(index).patience(Duration::from_millis(50)), "")]);
+        assert!(result[0].as_ref().unwrap_err().to_string().contains(&hosts[1 - index]));
+    }
+    for summary in run_together(vec![(process(0), ""), (process(1), "")]) {
+        assert!(summary.unwrap().bytes_sent > 0);
+    }
+    assert_eq!(run_together(vec![(lone(2), "")]).remove(0).unwrap().bytes_sent, 0);
 }
 
 #[cfg(feature = "games")]
