@@ -6,8 +6,8 @@ use attractor::games::{
     ConnectFour, Dominoes, Kalah, Matchsticks, Quixo, Race, TicTacToe, WordGame,
 };
 use attractor::{
-    Budget, Dice, Game, Indexed, Minmax, Payoff, Plain, Solver, Tablebase, check, check_index,
-    solve, solve_from,
+    Budget, Dice, Error, Game, Indexed, Limit, Minmax, Payoff, Plain, Solver, Tablebase, check,
+    check_index, solve, solve_from,
 };
 use proptest::prelude::*;
 
@@ -55,15 +55,24 @@ fn assert_tablebase_agrees<G: Indexed<P>, P: Payoff>(game: &G) {
     );
 }
 
-/// A position after up to `plies` random moves, none of which ends the game.
+/// A position after `plies` random moves that do not end the game, and as many more as it takes
+/// to leave few enough positions to test them all.
 fn late_position<G: Game<P>, P: Payoff>(game: &G, plies: usize, dice: &mut Dice) -> G::State {
-    (0..plies).fold(game.start(), |state, _| {
+    let mut advance = |state: G::State| {
         let going_on = game
             .successors(&state)
             .map(|(_, next)| next)
             .filter(|next| game.outcome(next).is_none());
         dice.pick(going_on.collect()).unwrap_or(state)
-    })
+    };
+    let mut state = (0..plies).fold(game.start(), |state, _| advance(state));
+    while let Err(error) =
+        solve_from(&Plain(game), [state.clone()], &Budget::new().positions(20_000))
+    {
+        assert!(matches!(error, Error::Stopped { limit: Limit::Positions, .. }), "{error}");
+        state = advance(state);
+    }
+    state
 }
 
 proptest! {
@@ -145,9 +154,7 @@ fn connect_four_knowledge_holds_on_small_boards_and_late_positions() {
         let game = ConnectFour::new(columns, rows).unwrap();
         for _ in 0..12 {
             let start = late_position(&game, (columns * rows) as usize - 11, &mut dice);
-            if solve_from(&Plain(&game), [start], &Budget::new().positions(20_000)).is_ok() {
-                assert_knowledge_holds(&game, start);
-            }
+            assert_knowledge_holds(&game, start);
         }
     }
 }
@@ -163,9 +170,7 @@ fn dominoes_knowledge_holds_on_small_boards_and_late_positions() {
         let game = Dominoes::new(rows, columns).unwrap();
         for _ in 0..12 {
             let start = late_position(&game, plies, &mut dice);
-            if solve_from(&Plain(&game), [start], &Budget::new().positions(20_000)).is_ok() {
-                assert_knowledge_holds(&game, start);
-            }
+            assert_knowledge_holds(&game, start);
         }
     }
 }
