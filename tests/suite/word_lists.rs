@@ -136,7 +136,7 @@ fn brackets_flags_and_headers_are_not_part_of_the_words() {
         "(cat, lion, dog)",
         "[[cat, lion], [dog]]",
         "3\ncat/MS\nlion\ndog/MS",
-        "\u{feff}3\r\tcomment\rcat/12,7\rlion po:noun\rdog/A\tst:hound",
+        "\u{feff}3\r\ta comment, here\r\tcat/12,7\rlion po:noun\rdog/A\tst:hound",
         "entry,score\ncat,12\nlion,7\ndog,",
         "Wort;Häufigkeit\ncat;1,5\nlion;-2\ndog;3 %",
         "順位\t単語\n1\tcat\n2\tlion\n3\tdog",

@@ -23,7 +23,8 @@ pub(super) fn for_each_entry<'t>(
         cells(text, |c| is_separator(c) || brackets.contains(c)).try_for_each(visit)?;
     } else if rows(text).next().is_some_and(|row| trimmed(row).parse::<u32>().is_ok()) {
         // A Hunspell dictionary starts with its number of words, and indents its comments.
-        let stems = rows(text).skip(1).filter(|row| !row.starts_with('\t')).map(hunspell_stem);
+        let is_comment = |row: &str| row.starts_with('\t') && trimmed(row).contains(' ');
+        let stems = rows(text).skip(1).filter(|row| !is_comment(row)).map(hunspell_stem);
         stems.flat_map(|stem| cells(stem, is_separator)).try_for_each(visit)?;
     } else if let Some(Table { header, header_row, separator, column }) = Table::find(text)? {
         let body =
