@@ -169,7 +169,7 @@ fn odds_choose_well_in_a_slow_loop() {
         0 | 1 => Node::Final(0),
         _ if spot == gamble => two([0, 0, end]),
         _ if spot >= end => Node::Final(1),
-        _ if spot % 2 == 0 => Node::Turn(Player::One, vec![spot, gamble, spot + 1]),
+        _ if spot.is_multiple_of(2) => Node::Turn(Player::One, vec![spot, gamble, spot + 1]),
         _ => two([spot - 3, spot + 1]),
     };
     // It gambles only next to the draw, and from there the chance rises in a straight line.
