@@ -67,7 +67,7 @@ fn late_position<G: Game<P>, P: Payoff>(game: &G, plies: usize, dice: &mut Dice)
     };
     let mut state = (0..plies).fold(game.start(), |state, _| advance(state));
     while let Err(error) =
-        solve_from(&Plain(game), [state.clone()], &Budget::new().positions(20_000))
+        solve_from(&Plain(game), [state.clone()], &Budget::new().positions(5_000))
     {
         assert!(matches!(error, Error::Stopped { limit: Limit::Positions, .. }), "{error}");
         state = advance(state);
