@@ -1,7 +1,13 @@
 //! Dobutsu shogi, by the rules of Tanaka's solution: a position is won if the mover can take the
-//! lion, and otherwise lost if the other lion stands on the mover's home rank.
+//! lion, and otherwise lost if the other lion stands on the mover's home rank. A player with no move
+//! has lost too.
+
+mod index;
+mod unmoves;
 
 use attractor::{Game, Outcome, Player};
+
+use crate::{Generator, pop_cell};
 
 /// The rules.
 pub struct Dobutsu;
@@ -71,6 +77,16 @@ fn exchange(bits: u64, low: u64, distance: u32) -> u64 {
 
 impl Board {
     #[inline(always)]
+    pub fn mirrored(self) -> Self {
+        Self(exchange(self.0, 0o1111 * COLUMN, 2))
+    }
+
+    /// Whether both lions are on the middle file.
+    pub fn has_central_lions(self) -> bool {
+        (self.cells_of(LION, 0) | self.cells_of(LION, 1)) & !0o2222 == 0
+    }
+
+    #[inline(always)]
     fn planes(self) -> [u64; 4] {
         [0, 12, 24, 36].map(|shift| self.0 >> shift & CELLS)
     }
@@ -88,6 +104,26 @@ impl Board {
         (bits | bits >> 11 | bits >> 22) as usize % 8
     }
 
+    /// Where `animal` stands: the mover's if `owner` is 0, and the opponent's if it is 1.
+    #[inline(always)]
+    fn cells_of(self, animal: usize, owner: usize) -> u64 {
+        let (planes, bits) = (self.planes(), animal | owner << 3);
+        (0..4).fold(CELLS, |cells, it| {
+            cells & if bits >> it & 1 == 1 { planes[it] } else { !planes[it] }
+        })
+    }
+
+    /// Fills the empty hands: the mover's with `hand`, and the opponent's with all that is missing.
+    #[inline(always)]
+    fn with_hand(self, hand: [u32; 3]) -> Self {
+        let [straight, diagonal, birds, _] = self.planes();
+        let placed = [straight & !diagonal & !birds, diagonal & !straight, birds];
+        let shares = |slot: usize| hand[slot] + ((2 - hand[slot] - placed[slot].count_ones()) << 6);
+        Self(
+            self.0 + (0..3).map(|slot| u64::from(shares(slot)) * TAKEN[IN_HAND[slot]]).sum::<u64>(),
+        )
+    }
+
     /// The same position with the turn passed, and so from the other side.
     #[inline(always)]
     fn turned(self) -> Self {
@@ -96,17 +132,27 @@ impl Board {
         Self(exchange(halves_and_hands, 0o0707 * COLUMN, 3))
     }
 
-    /// Whether the mover has won, if the game is over.
+    /// Whether the mover's own animals stand all round the lion.
     #[inline(always)]
-    fn is_won(self) -> Option<bool> {
+    fn is_lion_walled_in(self) -> bool {
+        let own = self.occupied() & !self.planes()[3];
+        reach(LION, self.cells_of(LION, 0).trailing_zeros() as usize) & !own == 0
+    }
+
+    #[cold]
+    fn has_no_move(self) -> bool {
+        Dobutsu.successors(&self).next().is_none()
+    }
+
+    /// Where the opponent's lion stands, and those of the mover's animals that can take it.
+    #[inline(always)]
+    fn checks(self) -> (usize, u64) {
         let [straight, diagonal, birds, theirs] = self.planes();
-        let lion = straight & diagonal & theirs;
-        let near = |animal| reach(animal, lion.trailing_zeros() as usize);
-        let attackers = (straight & near(GIRAFFE))
-            | (diagonal & near(ELEPHANT))
-            | (birds & (near(CHICK) | (straight & near(HEN))));
-        let can_take = attackers & !theirs != 0;
-        (can_take | (lion & HOME_RANK != 0)).then_some(can_take)
+        let lion = (straight & diagonal & theirs).trailing_zeros() as usize;
+        let attackers = (straight & reach(GIRAFFE, lion))
+            | (diagonal & reach(ELEPHANT, lion))
+            | (birds & (reach(CHICK, lion) | (straight & reach(HEN, lion))));
+        (lion, attackers & !theirs)
     }
 }
 
@@ -136,11 +182,11 @@ impl Game for Dobutsu {
         let holds = |slot: usize| u64::from(board.0 & (3 * TAKEN[IN_HAND[slot]]) << 6 != 0) << slot;
         let mut sources = own | (holds(0) | holds(1) | holds(2)) << 12;
         let (mut from, mut targets, mut lifted, mut piece, mut promotions) = (0, 0, 0, 0, 0);
-        std::iter::from_fn(
+        Generator(
             #[inline(always)]
             move || {
                 while targets == 0 {
-                    from = crate::pop_cell(&mut sources)?;
+                    from = pop_cell(&mut sources)?;
                     let animal = if from < 12 { board.animal(from) } else { IN_HAND[from - 12] };
                     piece = planes_of(animal) | THEIRS;
                     (lifted, targets) = match from {
@@ -149,7 +195,7 @@ impl Game for Dobutsu {
                     };
                     promotions = if from < 12 && animal == CHICK { HOME_RANK } else { 0 };
                 }
-                let to = crate::pop_cell(&mut targets)?;
+                let to = pop_cell(&mut targets)?;
                 let cleared = (lifted & !(COLUMN << to)) + (TAKEN[board.animal(to)] << 6);
                 let next = cleared | piece << to | (promotions & 1 << to);
                 Some(((from as u8, to as u8), Board(next)))
@@ -159,13 +205,17 @@ impl Game for Dobutsu {
 
     #[inline(always)]
     fn outcome(&self, board: &Board) -> Option<Outcome> {
-        let mover = self.player(board);
-        board.is_won().map(|is_won| Outcome::win(if is_won { mover } else { !mover }))
+        let (mover, (lion, attackers)) = (self.player(board), board.checks());
+        let can_take = attackers != 0;
+        if can_take | (lion < 3) {
+            return Some(Outcome::win(if can_take { mover } else { !mover }));
+        }
+        (board.is_lion_walled_in() && board.has_no_move()).then_some(Outcome::win(!mover))
     }
 
     #[inline(always)]
     fn canonical(&self, board: Board) -> Board {
-        board.min(Board(exchange(board.0, 0o1111 * COLUMN, 2)))
+        board.min(board.mirrored())
     }
 
     #[inline(always)]

@@ -15,6 +15,18 @@ fn pop_cell(cells: &mut u64) -> Option<usize> {
     Some(cell)
 }
 
+/// `iter::from_fn`, but always inlined, so that a long closure gets the solver's instruction set.
+struct Generator<F>(F);
+
+impl<T, F: FnMut() -> Option<T>> Iterator for Generator<F> {
+    type Item = T;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<T> {
+        self.0()
+    }
+}
+
 /// Nim with its heaps in a `Vec`: a state that owns heap memory.
 pub struct Nim(pub u8);
 
