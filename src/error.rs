@@ -67,7 +67,7 @@ pub enum Error {
     #[error("the smallest sheet is too large to list: it has {0}")]
     SheetTooLarge(String),
 
-    /// A check failed: of a game's rules and hooks, or of a strategy.
+    /// A check failed: of a game's rules and hooks, of a strategy, or of a table.
     #[error("{reason}{}", describe_line(.line))]
     Refuted {
         /// What kind of thing is wrong.
@@ -96,7 +96,7 @@ pub enum Error {
     Cluster(String),
 }
 
-/// What [`check`](crate::check()) finds in a game, or [`verify`](crate::Strategy::verify) in a strategy.
+/// What [`check`](crate::check()) finds in a game, or `verify` in a strategy or a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Fault {
@@ -124,6 +124,8 @@ pub enum Fault {
     Predecessors,
     /// [`Impartial::simplify`](crate::impartial::Impartial::simplify) changes a Grundy value.
     Simplify,
+    /// A value in a table does not follow from the rules.
+    Value,
     /// The strategy plays a move that is not legal.
     IllegalMove,
     /// The strategy has no move for a position that the opponent can bring about.
@@ -141,6 +143,9 @@ pub enum FileProblem {
     /// The system refused to read or write it.
     #[error(transparent)]
     Io(#[from] std::io::Error),
+    /// It is a folder, a pipe or a device.
+    #[error("not a regular file")]
+    NotAFile,
     /// This library did not write it.
     #[error("not a file saved by attractor")]
     Unrecognised,
@@ -167,10 +172,10 @@ pub enum FileProblem {
     /// It is a solution where a tablebase was wanted, or the reverse.
     #[error("the file holds {0}")]
     OtherKind(&'static str),
-    /// The parts of a cluster's solution do not make one whole.
+    /// The parts of a cluster's solution, or the stages in a folder, do not make one whole.
     #[error("{0}")]
     Parts(String),
-    /// A state refused to be serialised.
+    /// A state refused to be serialised, or does not read back as it was.
     #[error("a state cannot be serialised: {0}")]
     Unserialisable(String),
 }

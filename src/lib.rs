@@ -23,6 +23,7 @@ mod platform;
 mod play;
 mod progress;
 mod retrograde;
+mod shifts;
 mod solver;
 mod spot_check;
 #[cfg(feature = "store")]
@@ -31,6 +32,7 @@ mod strategy;
 mod symmetry;
 mod tablebase;
 mod value;
+mod verify;
 mod window;
 
 pub use arena::{Arena, GraphGame};
@@ -52,7 +54,7 @@ pub use solver::{Ending, Line, Solver};
 #[cfg(feature = "store")]
 pub use store::{SavedSolution, SavedTablebase};
 pub use strategy::{Sheet, Strategy};
-pub use tablebase::Tablebase;
+pub use tablebase::{MoverCounts, Tablebase};
 pub use value::{Player, Value};
 pub use window::Window;
 
@@ -63,4 +65,5 @@ pub use window::Window;
 #[doc = include_str!("../docs/modelling.md")]
 #[doc = include_str!("../docs/solvers.md")]
 #[doc = include_str!("../docs/strategies.md")]
+#[doc = include_str!("../docs/tablebases.md")]
 struct Manual;

@@ -121,6 +121,7 @@ impl Ledger {
     }
 
     #[inline]
+    #[allow(dead_code)]
     pub fn prefetch(&self, position: usize) {
         with_cells!(&self.cells, cells => prefetch(&cells[position]));
     }

@@ -227,9 +227,9 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
         let (positions, budget, (sender, written)) =
             ((&self.states, &self.ledger), self.meter.budget, mpsc::channel());
         let draft = std::thread::scope(|scope| {
-            let path = &path;
+            let (game, path) = (self.game, &path);
             scope.spawn(move || {
-                drop(sender.send(save_part(path, label, (part, true), positions, budget)))
+                drop(sender.send(save_part(game, path, label, (part, true), positions, budget)))
             });
             let mut draft = None;
             loop {

@@ -9,7 +9,8 @@ mod sweep;
 
 pub use attractor::Attractor;
 pub use graph_solution::GraphSolution;
-pub(crate) use levels::{LevelCodes, Seeds, descend};
+#[cfg(feature = "cluster")]
+pub(crate) use levels::{LevelCodes, descend};
 #[cfg(feature = "cluster")]
 pub(crate) use propagate::{Access, Counters, seeds_of};
 pub use solution::{Counts, Solution, solve, solve_from};

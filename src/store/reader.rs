@@ -2,49 +2,44 @@
 //! byte against a checksum, before it is believed.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use foldhash::HashMap;
 use serde::de::DeserializeOwned;
 
 use super::{Catalogue, Contents, MAGIC, PREAMBLE_LEN, VERSION};
 use crate::arena::Code;
-use crate::budget::Budget;
 use crate::error::{Error, FileProblem, Result};
 use crate::value::Value;
 
-/// An open file, and the blocks that have been read from it.
-pub(super) struct Reader<Block> {
+/// A file whose catalogue has been read.
+pub(super) struct Reader {
     path: PathBuf,
+    pub version: u32,
     pub contents: Contents,
-    palette: Vec<Value>,
     /// Where each block lies, and its checksum.
     blocks: Vec<(Range<u64>, u32)>,
-    cache: Mutex<Cache<Block>>,
+    /// `None` if it is opened anew for each block.
+    file: Option<Mutex<File>>,
 }
 
-struct Cache<Block> {
-    file: File,
-    blocks: HashMap<usize, Block>,
-    memory: usize,
-}
-
-impl<Block: DeserializeOwned> Reader<Block> {
+impl Reader {
     pub fn open(path: &Path, label: &str) -> Result<Self> {
         let open = || {
+            // Opening a FIFO would wait for a writer.
+            if !path.metadata()?.is_file() {
+                return Err(FileProblem::NotAFile);
+            }
             let mut file = File::open(path)?;
-            let (place, checksum) = read_preamble(&mut file)?;
-            let bytes = read_packed(&mut file, &place, checksum)?;
-            let Catalogue { contents, palette, blocks } =
+            let (version, place, checksum) = read_preamble(&mut file)?;
+            let bytes = unpack(&read_at(&mut file, &place)?, checksum)?;
+            let Catalogue { contents, blocks } =
                 postcard::from_bytes(&bytes).map_err(|_| FileProblem::Corrupted)?;
             if contents.label != label {
-                return Err(FileProblem::OtherLabel {
-                    saved: contents.label,
-                    wanted: label.into(),
-                });
+                let (saved, wanted) = (contents.label, label.into());
+                return Err(FileProblem::OtherLabel { saved, wanted });
             }
             let mut end = PREAMBLE_LEN as u64;
             let mut locate = |length| {
@@ -54,14 +49,25 @@ impl<Block: DeserializeOwned> Reader<Block> {
             };
             let blocks: Vec<_> =
                 blocks.into_iter().map(|(length, checksum)| (locate(length), checksum)).collect();
-            if end != place.start || palette.iter().any(|value| value.unsigned_abs() > 1 << 62) {
+            let is_value = |&value: &i64| {
+                value.unsigned_abs() <= 1 << 62 && Value(value).plies() <= Some(Value::MAX_PLIES)
+            };
+            if end != place.start || !contents.palette.iter().all(is_value) {
                 return Err(FileProblem::Corrupted);
             }
-            let palette = palette.into_iter().map(Value).collect();
-            let cache = Mutex::new(Cache { file, blocks: HashMap::default(), memory: 0 });
-            Ok(Self { path: path.into(), contents, palette, blocks, cache })
+            Ok(Self { path: path.into(), version, contents, blocks, file: Some(Mutex::new(file)) })
         };
-        open().map_err(|problem| Error::File { path: path.into(), problem })
+        let reader = open().map_err(|problem| Error::File { path: path.into(), problem })?;
+        // A small file has one block, so damage anywhere in it shows at once.
+        (0..reader.block_count().min(1)).try_for_each(|first| reader.block(first).map(drop))?;
+        Ok(reader)
+    }
+
+    /// Gives back the file's handle, since a folder may have more files than a process has handles.
+    pub fn close(&mut self) -> Result<()> {
+        self.path = std::path::absolute(&self.path).map_err(|error| self.error(error.into()))?;
+        self.file = None;
+        Ok(())
     }
 
     pub fn path(&self) -> &Path {
@@ -72,50 +78,47 @@ impl<Block: DeserializeOwned> Reader<Block> {
         Error::File { path: self.path.clone(), problem }
     }
 
+    #[cold]
+    pub fn corrupted(&self) -> Error {
+        self.error(FileProblem::Corrupted)
+    }
+
+    pub fn other_rules(&self, reason: impl Into<String>) -> Error {
+        self.error(FileProblem::OtherRules(reason.into()))
+    }
+
     pub fn block_count(&self) -> usize {
         self.blocks.len()
     }
 
+    #[inline]
     pub fn value(&self, code: Code) -> Result<Value> {
-        self.palette.get(code as usize).copied().ok_or_else(|| self.error(FileProblem::Corrupted))
+        let value = self.contents.palette.get(code as usize);
+        value.map(|&value| Value(value)).ok_or_else(|| self.corrupted())
     }
 
-    /// A state or an index that passed its checksum. If it makes no sense, it is another game's.
+    /// States or indices that passed their checksum. If they make no sense, they are another game's.
     pub fn deserialise<Item: DeserializeOwned>(&self, bytes: &[u8]) -> Result<Item> {
         match postcard::take_from_bytes(bytes) {
             Ok((item, [])) => Ok(item),
-            _ => Err(self.error(FileProblem::OtherRules("its states are of another type".into()))),
+            _ => Err(self.other_rules("its states are of another type")),
         }
     }
 
-    /// Looks at a block. Blocks stay in memory until they fill the `share`th part of the budget;
-    /// `weigh` gives the size of one.
-    pub fn with_block<T>(
-        &self,
-        index: usize,
-        (budget, share): (&Budget, usize),
-        weigh: impl FnOnce(&Block) -> usize,
-        look: impl FnOnce(&Block) -> T,
-    ) -> Result<T> {
-        let cache = &mut *self.cache.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(block) = cache.blocks.get(&index) {
-            return Ok(look(block));
-        }
-        let (place, checksum) =
-            self.blocks.get(index).ok_or_else(|| self.error(FileProblem::Corrupted))?;
-        let bytes = read_packed(&mut cache.file, place, *checksum)
-            .map_err(|problem| self.error(problem))?;
-        let block = self.deserialise(&bytes)?;
-        if !budget.has_room_for(cache.memory.saturating_mul(share)) {
-            (cache.blocks, cache.memory) = (HashMap::default(), 0);
-        }
-        cache.memory += weigh(&block);
-        Ok(look(cache.blocks.entry(index).or_insert(block)))
+    /// Reads and unpacks a block.
+    pub fn block(&self, number: usize) -> Result<Vec<u8>> {
+        let (place, checksum) = self.blocks.get(number).ok_or_else(|| self.corrupted())?;
+        let packed = match &self.file {
+            Some(file) => read_at(&mut file.lock().unwrap_or_else(PoisonError::into_inner), place),
+            None => File::open(&self.path).and_then(|mut file| read_at(&mut file, place)),
+        };
+        let bytes = packed.map_err(FileProblem::Io).and_then(|packed| unpack(&packed, *checksum));
+        bytes.map_err(|problem| self.error(problem))
     }
 }
 
-/// Where the catalogue lies, and its checksum.
-fn read_preamble(file: &mut File) -> Result<(Range<u64>, u32), FileProblem> {
+/// The version, where the catalogue lies, and its checksum.
+fn read_preamble(file: &mut File) -> Result<(u32, Range<u64>, u32), FileProblem> {
     let mut bytes = Vec::new();
     file.take(PREAMBLE_LEN as u64).read_to_end(&mut bytes)?;
     if !bytes.iter().zip(MAGIC).all(|(&found, expected)| found == expected) {
@@ -137,18 +140,22 @@ fn read_preamble(file: &mut File) -> Result<(Range<u64>, u32), FileProblem> {
     }
     match file.metadata()?.len().cmp(&length) {
         std::cmp::Ordering::Less => Err(FileProblem::Truncated),
-        std::cmp::Ordering::Equal => Ok((offset..length, checksum)),
+        std::cmp::Ordering::Equal => Ok((version, offset..length, checksum)),
         std::cmp::Ordering::Greater => Err(FileProblem::Corrupted),
     }
 }
 
 /// `place` is known to lie within the file.
-fn read_packed(file: &mut File, place: &Range<u64>, checksum: u32) -> Result<Vec<u8>, FileProblem> {
+fn read_at(file: &mut File, place: &Range<u64>) -> io::Result<Vec<u8>> {
     let mut bytes = vec![0; (place.end - place.start) as usize];
     file.seek(SeekFrom::Start(place.start))?;
     file.read_exact(&mut bytes)?;
-    if crc32fast::hash(&bytes) != checksum {
+    Ok(bytes)
+}
+
+fn unpack(bytes: &[u8], checksum: u32) -> Result<Vec<u8>, FileProblem> {
+    if crc32fast::hash(bytes) != checksum {
         return Err(FileProblem::Corrupted);
     }
-    miniz_oxide::inflate::decompress_to_vec(&bytes).map_err(|_| FileProblem::Corrupted)
+    miniz_oxide::inflate::decompress_to_vec(bytes).map_err(|_| FileProblem::Corrupted)
 }

@@ -1,28 +1,23 @@
-//! Solutions in files. A state's block follows from a hash of its serialised bytes, so one block
+//! Saving solutions. A state's block follows from a hash of its serialised bytes, so one block
 //! answers a query, and the parts that a cluster saves need no merging.
 
-use std::fmt;
-use std::hash::Hash;
+use std::collections::BTreeMap;
+use std::fmt::Debug;
 use std::path::Path;
 
-use foldhash::HashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::audit::{audit, landmarks};
-use super::reader::Reader;
-use super::writer::{Draft, serialise};
-use super::{Contents, Kind};
+use super::audit::{FINALS, digest, holds_start, sample};
+use super::writer::{DRAFT_PREFIX, Draft, serialise};
+use super::{Contents, Kind, mix};
 use crate::arena::{Code, Edges, Ledger, States};
 use crate::budget::Budget;
-use crate::error::{Error, FileProblem, Result};
+use crate::error::{FileProblem, Result};
 use crate::game::Game;
-use crate::held::Held;
-use crate::memory::heap_of;
-use crate::payoff::{Outcome, Payoff};
+use crate::payoff::Payoff;
 use crate::retrograde::Solution;
 use crate::solver::Solver;
-use crate::value::Value;
 
 const STATES_PER_BLOCK: usize = 1024;
 
@@ -58,230 +53,109 @@ pub(crate) fn stable_hash(state: &impl Serialize) -> u64 {
         }
     }
     // A state that cannot be serialised is reported when it is written.
-    let hash = postcard::serialize_with_flavor(state, Fnv(0xcbf2_9ce4_8422_2325)).unwrap_or(0);
-    let hash = (hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    hash ^ hash >> 32
+    mix(postcard::serialize_with_flavor(state, Fnv(0xcbf2_9ce4_8422_2325)).unwrap_or(0))
 }
 
-fn block_of(hash: u64, blocks: usize) -> usize {
+pub(super) fn block_of(hash: u64, blocks: usize) -> usize {
     (hash >> 32) as usize % blocks.max(1)
 }
 
-impl<G: Game<P, State: Serialize>, P: Payoff> Solution<'_, G, P> {
-    /// Saves the solution, to be opened as a [`SavedSolution`]. `label` should name the game and
-    /// all its parameters. If saving fails or is killed, an older file at `path` stays whole.
+/// What stands for a state in a [`digest`].
+pub(super) fn name_of<G: Game<P, State: Serialize>, P: Payoff>(game: &G, state: &G::State) -> u64 {
+    stable_hash(&game.canonical(state.clone()))
+}
+
+impl<G: Game<P, State: Serialize + DeserializeOwned>, P: Payoff> Solution<'_, G, P> {
+    /// Saves the solution, to be opened as a [`SavedSolution`](crate::SavedSolution). `label` should
+    /// name the game and all its parameters. If saving fails or is killed, an older file at `path`
+    /// stays whole. A link is written through, and an older file's permissions are kept.
     ///
     /// States that are equal must serialise alike, as they do with derived traits.
     ///
     /// # Errors
     ///
-    /// [`Error::File`], or [`Error::Stopped`] under the solver's budget. Its time limits do not
+    /// [`Error::File`](crate::Error::File), also if any state does not read back as it was. Or
+    /// [`Error::Stopped`](crate::Error::Stopped) under the solver's budget. Its time limits do not
     /// apply, so that what was solved just in time is not lost.
     pub fn save(&self, path: impl AsRef<Path>, label: &str) -> Result<()> {
-        let holds_start = self.value(&self.game().start()).is_ok();
-        save_part(
-            path.as_ref(),
-            label,
-            (Part::WHOLE, holds_start),
-            (&self.states, &self.ledger),
-            self.budget(),
-        )?
-        .publish()
+        let (part, positions) = ((Part::WHOLE, holds_start(self)?), (&self.states, &self.ledger));
+        save_part(self.game(), path.as_ref(), label, part, positions, self.budget())?.publish()
     }
 }
 
-pub(crate) fn save_part<State: Serialize + Eq + Hash + Sync>(
+pub(crate) fn save_part<G: Game<P, State: Serialize + DeserializeOwned>, P: Payoff>(
+    game: &G,
     path: &Path,
     label: &str,
     (part, holds_start): (Part, bool),
-    (states, ledger): (&States<State>, &Ledger),
+    (states, ledger): (&States<G::State>, &Ledger),
     budget: &Budget,
 ) -> Result<Draft> {
-    budget
-        .clone()
-        .untimed()
-        .start()?
-        .check(0, states.memory_with(0) + ledger.memory() + states.len() * 2 * size_of::<u32>())?;
-    let states = states.as_slice();
-    let landmarks =
-        landmarks(ledger, |_| true).into_iter().map(|position| serialise(&states[position]));
-    let landmarks = landmarks
-        .collect::<Result<_, _>>()
-        .map_err(|problem| Error::File { path: path.into(), problem })?;
+    let (budget, draft) = (budget.clone().untimed(), Draft::new(path, DRAFT_PREFIX)?);
+    let memory = states.memory_with(0) + ledger.memory() + states.len() * 2 * size_of::<u32>();
+    let (meter, states, positions) = (budget.start()?, states.as_slice(), states.len() as u64);
+    meter.check(0, memory)?;
+
+    let landmark = |position: usize| {
+        let mut bytes = serialise(&states[position])?;
+        bytes.push(digest(game, &states[position], |state| name_of(game, state)));
+        Ok::<_, FileProblem>(bytes)
+    };
+    let sample = sample(positions, positions, |_| true).into_iter().map(|it| it as usize);
+    let landmarks = finals(ledger).chain(sample).map(landmark).collect::<Result<_, _>>();
     let contents = Contents {
         kind: Kind::Solution(part),
         label: label.into(),
-        positions: states.len() as u64,
+        positions,
         holds_start,
-        landmarks,
+        landmarks: landmarks.map_err(|problem| draft.error(problem))?,
+        palette: ledger.palette().iter().map(|value| value.0).collect(),
     };
 
     let blocks = states.len().div_ceil(STATES_PER_BLOCK).max(1);
     let homes: Vec<u32> =
         states.iter().map(|state| block_of(stable_hash(state), blocks) as u32).collect();
-    let members = Edges::group(blocks, || homes.iter().copied().zip(0..), budget);
+    let members = Edges::group(blocks, || homes.iter().copied().zip(0..), &budget);
     drop(homes);
-    let block = |index: usize| {
+    let block = |number: usize| {
         let entry = |&position: &u32| (&states[position as usize], ledger.code(position as usize));
-        members.of(index as u32).iter().map(entry).collect::<Vec<_>>()
+        serialise_faithfully(&members.of(number as u32).iter().map(entry).collect::<Vec<_>>())
     };
-    Draft::write(path, contents, ledger, (blocks, block), budget)
+    let check = |share| meter.check((positions as f64 * share) as u64, memory);
+    draft.write(contents, (blocks, block), &budget, check)
 }
 
-/// A [`Solution`] in a file, or in the parts that a cluster saved. Query it through [`Solver`].
-/// It reads only the blocks that it needs.
-///
-/// ```
-/// # #[cfg(feature = "games")] {
-/// use attractor::{Budget, Game, SavedSolution, Solver, games::Matchsticks};
-/// # let folder = tempfile::tempdir().unwrap();
-/// # let path = folder.path().join("21.solution");
-///
-/// let game = Matchsticks::new(21, [1, 2, 3])?;
-/// attractor::solve(&game)?.save(&path, "21 matchsticks, take 1-3")?;
-///
-/// let saved = SavedSolution::open(&game, &path, "21 matchsticks, take 1-3", &Budget::new())?;
-/// assert_eq!(saved.best_move(&game.start())?, 1);
-/// # }
-/// # Ok::<(), attractor::Error>(())
-/// ```
-pub struct SavedSolution<'g, G: Game<P>, P: Payoff = Outcome> {
-    game: Held<'g, G>,
-    parts: Vec<Reader<HashMap<G::State, Code>>>,
-    budget: Budget,
-}
-
-impl<'g, G: Game<P, State: Serialize + DeserializeOwned>, P: Payoff> SavedSolution<'g, G, P> {
-    /// Opens a file that was saved under `label`, and checks a sample of it against the rules.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::File`], which says what is wrong. A damaged block is reported when it is read.
-    pub fn open(
-        game: impl Into<Held<'g, G>>,
-        path: impl AsRef<Path>,
-        label: &str,
-        budget: &Budget,
-    ) -> Result<Self> {
-        Self::open_parts(game, [path], label, budget)
+/// The first position of each of a few outcomes.
+fn finals(ledger: &Ledger) -> impl Iterator<Item = usize> {
+    let mut finals = BTreeMap::new();
+    for position in 0..ledger.len() {
+        let value = ledger.value(position);
+        if finals.len() < FINALS && value.plies() == Some(0) {
+            finals.entry(value).or_insert(position);
+        }
     }
+    finals.into_values()
+}
 
-    /// Opens all the parts that a cluster saved, in any order, as one solution.
-    ///
-    /// # Errors
-    ///
-    /// As [`open`](Self::open), and also if a part is missing, repeated or from another run.
-    pub fn open_parts(
-        game: impl Into<Held<'g, G>>,
-        paths: impl IntoIterator<Item: AsRef<Path>>,
-        label: &str,
-        budget: &Budget,
-    ) -> Result<Self> {
-        let mut parts = Vec::new();
-        for path in paths {
-            let reader = Reader::open(path.as_ref(), label)?;
-            match reader.contents.kind {
-                Kind::Solution(part) => parts.push((part, reader)),
-                other => return Err(reader.error(FileProblem::OtherKind(other.name()))),
+/// Serialises a block, and makes sure that each state reads back as it was. The format does not
+/// describe itself, so some of serde's attributes write what cannot be read.
+fn serialise_faithfully<State: Serialize + DeserializeOwned + Eq + Debug>(
+    entries: &[(&State, Code)],
+) -> Result<Vec<u8>, FileProblem> {
+    let bytes = serialise(&entries)?;
+    let mut rest = &bytes[serialise(&entries.len())?.len()..];
+    for &(state, code) in entries {
+        let failure = match postcard::take_from_bytes::<(State, Code)>(rest) {
+            Ok((copy, after)) if (&copy.0, copy.1) == (state, code) => {
+                rest = after;
+                continue;
             }
-        }
-        parts.sort_by_key(|(part, _)| part.number);
-        ensure_whole(&parts)?;
-        let saved = Self {
-            game: game.into(),
-            parts: parts.into_iter().map(|(_, reader)| reader).collect(),
-            budget: budget.clone(),
+            Ok(((copy, _), _)) => format!("reads back as {copy:?}"),
+            Err(_) => "cannot be read back".into(),
         };
-        saved.parts.iter().try_for_each(|reader| {
-            audit(&saved, reader, |bytes| reader.deserialise(bytes).map(Some))
-        })?;
-        Ok(saved)
+        return Err(FileProblem::Unserialisable(format!(
+            "{state:?} {failure}. Files cannot hold serde's `tag`, `untagged`, `flatten` or `skip`"
+        )));
     }
-
-    /// Reads every position with its value, in no particular order.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::File`] at the first damaged block.
-    pub fn for_each(&self, mut visit: impl FnMut(G::State, Value)) -> Result<()> {
-        for reader in &self.parts {
-            for index in 0..reader.block_count() {
-                for (state, code) in self.with_block(reader, index, HashMap::clone)? {
-                    visit(state, reader.value(code)?);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn with_block<T>(
-        &self,
-        reader: &Reader<HashMap<G::State, Code>>,
-        index: usize,
-        look: impl FnOnce(&HashMap<G::State, Code>) -> T,
-    ) -> Result<T> {
-        let weigh = |block: &HashMap<G::State, Code>| {
-            block.capacity() * size_of::<(G::State, Code)>()
-                + block.keys().map(heap_of).sum::<usize>()
-        };
-        reader.with_block(index, (&self.budget, self.parts.len()), weigh, look)
-    }
-}
-
-/// `parts` are sorted by number.
-fn ensure_whole<Block: DeserializeOwned>(parts: &[(Part, Reader<Block>)]) -> Result<()> {
-    let Some(&(Part { count, run, .. }, ref first)) = parts.first() else {
-        return Err(Error::Invalid("there is no file to open".into()));
-    };
-    let refuse = |reader: &Reader<Block>, reason| Err(reader.error(FileProblem::Parts(reason)));
-    let is_foreign = |part: &Part| (part.count, part.run) != (count, run) || part.number >= count;
-    if let Some((part, reader)) = parts.iter().find(|(part, _)| is_foreign(part)) {
-        return refuse(
-            reader,
-            format!("part {} is from another run than {}", part.number, first.path().display()),
-        );
-    }
-    if let Some([_, (part, reader)]) = parts.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-        return refuse(reader, format!("part {} is given twice", part.number));
-    }
-    match (0..count)
-        .find(|&number| parts.get(number as usize).is_none_or(|(part, _)| part.number != number))
-    {
-        Some(missing) => {
-            refuse(first, format!("part {missing} of this solution's {count} parts is missing"))
-        }
-        None => Ok(()),
-    }
-}
-
-impl<G: Game<P, State: Serialize + DeserializeOwned>, P: Payoff> Solver<G, P>
-    for SavedSolution<'_, G, P>
-{
-    fn game(&self) -> &G {
-        &self.game
-    }
-
-    fn budget(&self) -> &Budget {
-        &self.budget
-    }
-
-    fn positions(&self) -> u64 {
-        self.parts.iter().fold(0, |total, reader| reader.contents.positions.saturating_add(total))
-    }
-
-    fn value(&self, state: &G::State) -> Result<Value> {
-        let stored = self.game.canonical(state.clone());
-        let hash = stable_hash(&stored);
-        let reader = &self.parts[(hash % self.parts.len() as u64) as usize];
-        let code = self.with_block(reader, block_of(hash, reader.block_count()), |block| {
-            block.get(&stored).copied()
-        })?;
-        reader.value(code.ok_or_else(|| Error::unsolved(state))?)
-    }
-}
-
-impl<G: Game<P>, P: Payoff> fmt::Debug for SavedSolution<'_, G, P> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SavedSolution").field("parts", &self.parts.len()).finish_non_exhaustive()
-    }
+    Ok(bytes)
 }

@@ -1,14 +1,13 @@
 //! Writing a file, all or nothing.
 
-use std::fs::File;
-use std::io::{BufWriter, Seek, Write};
+use std::fs::{File, Permissions};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use tempfile::NamedTempFile;
 
 use super::{Catalogue, Contents, MAGIC, PREAMBLE_LEN, VERSION};
-use crate::arena::Ledger;
 use crate::budget::Budget;
 use crate::error::{Error, FileProblem, Result};
 
@@ -16,70 +15,115 @@ use crate::error::{Error, FileProblem, Result};
 const COMPRESSION_LEVEL: u8 = 2;
 /// The blocks that threads compress before any is written.
 const BATCH: usize = 256;
+/// How the names of unfinished files begin.
+pub(super) const DRAFT_PREFIX: &str = ".attractor";
 
 pub(super) fn serialise(item: &impl Serialize) -> Result<Vec<u8>, FileProblem> {
     postcard::to_stdvec(item).map_err(|error| FileProblem::Unserialisable(error.to_string()))
 }
 
-fn pack(item: &impl Serialize) -> Result<Vec<u8>, FileProblem> {
-    Ok(miniz_oxide::deflate::compress_to_vec(&serialise(item)?, COMPRESSION_LEVEL))
+fn pack(bytes: &[u8]) -> Vec<u8> {
+    miniz_oxide::deflate::compress_to_vec(bytes, COMPRESSION_LEVEL)
 }
 
-/// A complete file under a temporary name. Dropping it leaves no trace.
+/// A file under a temporary name. Dropping it leaves no trace.
 pub(crate) struct Draft {
     file: NamedTempFile,
+    /// As the caller named it.
     path: PathBuf,
+    /// Where that leads, through any links.
+    target: PathBuf,
 }
 
 impl Draft {
-    /// Writes `block(0)` up to `block(blocks - 1)` beside `path`.
-    pub(super) fn write<Block: Serialize>(
-        path: &Path,
-        contents: Contents,
-        ledger: &Ledger,
-        (blocks, block): (usize, impl Fn(usize) -> Block + Sync),
-        budget: &Budget,
-    ) -> Result<Self> {
-        let budget = budget.clone().untimed();
-        let (meter, positions) = (budget.start()?, contents.positions);
-        let failed = |problem: FileProblem| Error::File { path: path.into(), problem };
-        let io_failed = |error: std::io::Error| failed(error.into());
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let file = builder.prefix(".attractor").tempfile_in(folder_of(path)).map_err(io_failed)?;
-        let palette = ledger.palette().iter().map(|value| value.0).collect();
-        let mut catalogue = Catalogue { contents, palette, blocks: Vec::new() };
+    /// An empty file, beside the one that it will replace and with its permissions. Its name
+    /// begins with `prefix`.
+    pub(super) fn new(path: &Path, prefix: &str) -> Result<Self> {
+        let create = || {
+            let (target, permissions) = (follow_links(path)?, permissions_of(path)?);
+            // `tempfile_in` would name the temporary file in its errors.
+            let file =
+                tempfile::Builder::new().prefix(prefix).make_in(folder_of(&target), |path| {
+                    let mut options = File::options();
+                    // Nobody else may open it before it has its permissions.
+                    #[cfg(unix)]
+                    if permissions.is_some() {
+                        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+                    }
+                    options.write(true).create_new(true).open(path)
+                })?;
+            permissions
+                .map_or(Ok(()), |permissions| file.as_file().set_permissions(permissions))?;
+            Ok(Self { file, path: path.into(), target })
+        };
+        create().map_err(|problem| Error::File { path: path.into(), problem })
+    }
 
+    pub(super) fn error(&self, problem: impl Into<FileProblem>) -> Error {
+        Error::File { path: self.path.clone(), problem: problem.into() }
+    }
+
+    /// Writes `block(0)` up to `block(blocks - 1)`. It calls `check` with the share that is done.
+    pub(super) fn write(
+        self,
+        contents: Contents,
+        (blocks, block): (usize, impl Fn(usize) -> Result<Vec<u8>, FileProblem> + Sync),
+        budget: &Budget,
+        check: impl Fn(f64) -> Result<()>,
+    ) -> Result<Self> {
+        let mut catalogue = Catalogue { contents, blocks: Vec::new() };
         // The preamble stays blank until the end, so that no unfinished file can be opened.
-        let mut output = BufWriter::new(file.as_file());
-        output.write_all(&[0; PREAMBLE_LEN]).map_err(io_failed)?;
+        let mut output = BufWriter::new(self.file.as_file());
+        output.write_all(&[0; PREAMBLE_LEN]).map_err(|error| self.error(error))?;
         for first in (0..blocks).step_by(BATCH) {
-            meter.check(positions * first as u64 / blocks as u64, ledger.memory())?;
-            for bytes in budget
-                .map((first..blocks.min(first + BATCH)).collect(), |index| pack(&block(index)))
-            {
-                let bytes = bytes.map_err(failed)?;
+            check(first as f64 / blocks as f64)?;
+            let numbers = (first..blocks.min(first + BATCH)).collect();
+            for bytes in budget.map(numbers, |number| block(number).map(|bytes| pack(&bytes))) {
+                let bytes = bytes.map_err(|problem| self.error(problem))?;
                 catalogue.blocks.push((bytes.len() as u64, crc32fast::hash(&bytes)));
-                output.write_all(&bytes).map_err(io_failed)?;
+                output.write_all(&bytes).map_err(|error| self.error(error))?;
             }
         }
-        finish(output, &pack(&catalogue).map_err(failed)?).map_err(io_failed)?;
-        Ok(Self { file, path: path.into() })
+        let catalogue = serialise(&catalogue).map_err(|problem| self.error(problem))?;
+        finish(output, &pack(&catalogue)).map_err(|error| self.error(error))?;
+        Ok(self)
     }
 
     /// Replaces the real file in one step.
     pub(crate) fn publish(self) -> Result<()> {
-        let Self { file, path } = self;
-        file.persist(&path)
-            .map_err(|error| Error::File { path: path.clone(), problem: error.error.into() })?;
+        let Self { file, path, target } = self;
+        file.persist(&target).map_err(|error| Error::File { path, problem: error.error.into() })?;
         // This makes the new name survive a power cut. Not every platform can open a folder.
-        let _ = File::open(folder_of(&path)).and_then(|folder| folder.sync_all());
+        let _ = File::open(folder_of(&target)).and_then(|folder| folder.sync_all());
         Ok(())
     }
 }
 
-fn finish(mut output: BufWriter<&File>, catalogue: &[u8]) -> std::io::Result<()> {
+/// The permissions of the file at `path`, if there is one. Anything but a regular file is refused.
+fn permissions_of(path: &Path) -> Result<Option<Permissions>, FileProblem> {
+    match path.metadata() {
+        Ok(metadata) if metadata.is_file() => Ok(Some(metadata.permissions())),
+        Ok(_) => Err(FileProblem::NotAFile),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    // More than any system follows, so `permissions_of` reports a loop.
+    const MOST_LINKS: usize = 256;
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        if !path.is_symlink() {
+            break;
+        }
+        path = folder_of(&path).join(path.read_link()?);
+    }
+    Ok(path)
+}
+
+fn finish(mut output: BufWriter<&File>, catalogue: &[u8]) -> io::Result<()> {
     let offset = output.stream_position()?;
     output.write_all(catalogue)?;
     output.rewind()?;

@@ -1,78 +1,233 @@
-//! The first pass over a tablebase: which indices are used, and which are final.
+//! The first pass over a stage: which indices are used, which are final, and what their exits give.
 
-use std::ops::Range;
+use foldhash::HashMap;
 
-use super::Tablebase;
-use super::frontier::{GROUP, Group};
-use crate::arena::Role;
-use crate::budget::Meter;
+use super::slips;
+use super::stage::{Counter, LINE, Stage};
+use super::table::{Table, UNUSED};
+use crate::arena::Code;
 use crate::error::{Error, Result};
 use crate::indexed::Indexed;
+use crate::moves::ensure_listable;
 use crate::payoff::Payoff;
 use crate::platform::with_best_instructions;
-use crate::retrograde::Seeds;
-use crate::value::Value;
+use crate::shifts::{Shift, Tasks};
+use crate::value::{Player, Value};
 
-/// Fewer indices than this start no threads.
-const PARALLEL_FROM: usize = 1 << 17;
+/// Exits are read in batches, so that their cache misses overlap.
+const EXITS_AT_ONCE: usize = 256;
+/// Worse than any value.
+const NO_EXIT: Value = Value(i64::MIN);
+const WIN_IN_ONE: Value = Value::win(Player::One, 1);
 
-/// What a range of indices holds.
-#[derive(Default)]
-struct Census {
-    used: u64,
-    finals: Vec<(usize, Value)>,
-}
-
-impl<G: Indexed<P>, P: Payoff> Tablebase<'_, G, P> {
-    /// Marks the unused indices and settles the finals. Returns those that are not draws.
-    pub(super) fn take_census(&mut self, meter: &Meter) -> Result<Seeds<Group>> {
-        let (mut seeds, mut done, count) = (Seeds::new(), 0, self.ledger.len());
-        let parts = if count < PARALLEL_FROM { 1 } else { meter.budget.thread_count() * 8 };
-        let mut listed = 0;
-        while done < count {
-            let part_len = (meter.stride(self.positions) * 4).next_multiple_of(GROUP);
-            let starts = (done..count).step_by(part_len).take(parts);
-            let ranges = starts.map(|start| start..count.min(start + part_len)).collect();
-            done += parts * part_len;
-            for census in meter.budget.map(ranges, |range| self.survey(range)) {
-                let Census { used, finals } = census?;
-                self.positions += used;
-                for run in finals.chunk_by(|a, b| a.1 == b.1) {
-                    let value = run[0].1;
-                    let code = self.ledger.code_of(Role::Settled(value));
-                    run.iter().for_each(|&(index, _)| self.ledger.set(index, code));
-                    if value != Value::DRAW {
-                        let level = seeds.entry(value.magnitude()).or_default();
-                        let before = level.len();
-                        run.iter().for_each(|&(index, _)| Group::push(level, index));
-                        listed += level.len() - before;
+impl<G: Indexed<P>, P: Payoff> Stage<'_, G, P> {
+    /// Fills the cells and the agenda. `earlier` are the finished stages in memory, in order.
+    /// `fetch` gives the stage of any other earlier index, given the memory that this one takes.
+    pub(super) fn take_census(
+        &mut self,
+        earlier: &mut Vec<Table>,
+        fetch: impl Fn(u64, usize) -> Result<Table>,
+    ) -> Result<()> {
+        let mut lines: Vec<_> = (0..self.table.line_count() as u32).collect();
+        while !lines.is_empty() {
+            let (tasks, mut put_off) = (Tasks::new(lines.len()), Vec::new());
+            while tasks.are_left() {
+                let (game, table, codes) = (self.game, &self.table, &self.codes);
+                let reports = tasks.shift(self.gauge.meter().budget, |shift| {
+                    let census = Census { game, table, codes, earlier };
+                    census.survey(shift, &lines)
+                })?;
+                for report in reports {
+                    if let Some((line, index)) = report.lacking {
+                        put_off.push(line);
+                        if Table::covering(earlier, index).is_none() {
+                            let table = fetch(index, self.table.memory())?;
+                            self.gauge.held.update(|held| held + table.memory());
+                            earlier.insert(earlier.partition_point(|it| it.first < index), table);
+                        }
                     }
+                    self.enter(report)?;
                 }
+                self.check()?;
             }
-            meter.check(self.positions, self.memory() + listed * size_of::<Group>())?;
+            lines = put_off;
         }
-        Ok(seeds)
+        Ok(())
     }
 
-    fn survey(&self, indices: Range<usize>) -> Result<Census> {
-        let (game, mut census) = (&*self.game, Census::default());
-        with_best_instructions(
-            #[inline(always)]
-            || {
-                for index in indices {
-                    let Some(state) = game.state_at(index as u64) else {
-                        self.ledger.set(index, self.unused);
-                        continue;
-                    };
-                    census.used += 1;
-                    if let Some(outcome) = game.outcome(&state) {
-                        census.finals.push((index, outcome.into().seen_by(game.player(&state))));
-                    } else if game.successors(&state).next().is_none() {
-                        return Err(Error::stuck(&state));
+    fn enter(&mut self, report: Report) -> Result<()> {
+        self.table.positions += report.positions;
+        for (code, line) in report.due {
+            self.agenda.add(self.table.palette[code as usize], line);
+        }
+        for (cell, value) in report.uncoded {
+            let code = self.code_of(value)?;
+            self.table.cells.update(cell, |_| Some(code));
+            if is_due_later(value) {
+                self.agenda.add(value, (cell / LINE) as u32);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Draws and finals have no turn in the induction.
+#[inline(always)]
+fn is_due_later(value: Value) -> bool {
+    value.plies().is_some_and(|plies| plies > 0)
+}
+
+/// What one thread found in one shift.
+#[derive(Default)]
+struct Report {
+    positions: u64,
+    /// Codes, each with a line that now holds it.
+    due: Vec<(Code, u32)>,
+    /// Cells whose values have no code yet.
+    uncoded: Vec<(usize, Value)>,
+    /// A line that had to wait, and the index, in a stage that is not in memory, that it needs.
+    lacking: Option<(u32, u64)>,
+}
+
+/// A position of the line at hand.
+struct Entry {
+    cell: usize,
+    /// The outcome of a final, or else the value of the best exit.
+    value: Value,
+    /// The count of successors within the stage.
+    count: Option<Code>,
+}
+
+/// A move to an earlier stage.
+struct Exit<'a> {
+    entry: usize,
+    table: &'a Table,
+    cell: usize,
+    keeps_turn: bool,
+}
+
+struct Census<'a, G> {
+    game: &'a G,
+    table: &'a Table,
+    codes: &'a HashMap<Value, Code>,
+    earlier: &'a [Table],
+}
+
+impl<'a, G> Census<'a, G> {
+    fn survey<P: Payoff>(&self, shift: Shift<'_>, lines: &[u32]) -> Result<Report>
+    where
+        G: Indexed<P>,
+    {
+        let (mut report, mut entries, mut counter) = (Report::default(), vec![], Counter::new());
+        let mut last_due_in = vec![u32::MAX; self.table.palette.len()];
+        for line in shift.map(|task| lines[task]) {
+            entries.clear();
+            let lacking = with_best_instructions(
+                #[inline(always)]
+                || self.read_line(line, &mut entries, &mut counter),
+            )?;
+            if let Some(index) = lacking {
+                report.lacking = Some((line, index));
+                break;
+            }
+            report.positions += entries.len() as u64;
+            let (cells, mut codes) = (self.table.line(line as usize), [UNUSED; LINE]);
+            for &Entry { cell, value, count } in &entries {
+                // No move within the stage can be worse than losing at once.
+                let is_no_help = value == NO_EXIT || !P::IS_SCORED && value == WIN_IN_ONE.swapped();
+                codes[cell - cells.start] = if let Some(count) = count.filter(|_| is_no_help) {
+                    count
+                } else if let Some(&code) = self.codes.get(&value) {
+                    let last_line = std::mem::replace(&mut last_due_in[code as usize], line);
+                    if last_line != line && is_due_later(value) {
+                        report.due.push((code, line));
                     }
+                    code
+                } else {
+                    report.uncoded.push((cell, value));
+                    continue;
+                };
+            }
+            self.table.cells.fill(cells.start, codes[..cells.len()].iter().copied());
+            if report.uncoded.len() > 4 * LINE {
+                break;
+            }
+        }
+        Ok(report)
+    }
+
+    /// Lists a line's positions, or returns an index whose stage must be fetched first.
+    #[inline(always)]
+    fn read_line<P: Payoff>(
+        &self,
+        line: u32,
+        entries: &mut Vec<Entry>,
+        counter: &mut Counter,
+    ) -> Result<Option<u64>>
+    where
+        G: Indexed<P>,
+    {
+        let (game, mut exits, mut recent) = (self.game, Vec::new(), self.table);
+        for cell in self.table.line(line as usize) {
+            let Some(state) = game.state_at(self.table.first + cell as u64) else { continue };
+            let mover = game.player(&state);
+            if let Some(outcome) = game.outcome(&state) {
+                entries.push(Entry { cell, value: outcome.into().seen_by(mover), count: None });
+                continue;
+            }
+            let (mut value, mut moves) = (NO_EXIT, 0);
+            for (_, next) in game.successors(&state) {
+                moves += 1;
+                ensure_listable(moves, &next)?;
+                if let Some(outcome) = game.outcome(&next) {
+                    value = value.max(outcome.into().seen_by(mover).before_move());
+                    if !P::IS_SCORED && value == WIN_IN_ONE {
+                        break;
+                    }
+                    continue;
                 }
-                Ok(census)
-            },
-        )
+                let index = game.index(&next);
+                if let Some(cell) = self.table.cell_of(index) {
+                    counter.add(cell);
+                    continue;
+                } else if index >= self.table.first {
+                    return Err(slips::misplaced(game, &state, &next));
+                } else if recent.cell_of(index).is_none() {
+                    let Some(table) = Table::covering(self.earlier, index) else {
+                        return Ok(Some(index));
+                    };
+                    recent = table;
+                }
+                let (cell, keeps_turn) =
+                    ((index - recent.first) as usize, game.player(&next) == mover);
+                recent.cells.prefetch(cell);
+                exits.push(Exit { entry: entries.len(), table: recent, cell, keeps_turn });
+            }
+            if moves == 0 {
+                return Err(Error::stuck(&state));
+            }
+            entries.push(Entry { cell, value, count: counter.take() });
+            if exits.len() >= EXITS_AT_ONCE {
+                self.follow(&mut exits, entries)?;
+            }
+        }
+        self.follow(&mut exits, entries).map(|()| None)
+    }
+
+    #[inline(always)]
+    fn follow<P: Payoff>(&self, exits: &mut Vec<Exit<'a>>, entries: &mut [Entry]) -> Result<()>
+    where
+        G: Indexed<P>,
+    {
+        for Exit { entry, table, cell, keeps_turn } in exits.drain(..) {
+            let entry = &mut entries[entry];
+            let Some(value) = table.value(cell) else {
+                let state = self.table.state_in(self.game, entry.cell)?;
+                return Err(slips::leads_to_unused(&state, table.first + cell as u64));
+            };
+            let value = if keeps_turn { value } else { value.swapped() };
+            entry.value = entry.value.max(value.before_move());
+        }
+        Ok(())
     }
 }

@@ -1,174 +1,330 @@
-//! Settling a tablebase level by level. Counters would take more memory than the values do, so a
-//! position that may be lost has its moves looked at again.
+//! Settling a stage level by level. Each level is first *confirmed*, by looking forward from the
+//! positions that may be lost at it, and then *passed back* to the predecessors of those that hold it.
 
-use super::frontier::{GROUP, Group, Marks};
-use super::{Tablebase, misnumbered};
-use crate::budget::Meter;
-use crate::error::Result;
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
+
+use super::slips;
+use super::stage::{Counter, LINE, Stage, is_count};
+use super::table::{Table, UNUSED};
+use crate::arena::Code;
+use crate::error::{Error, Result};
 use crate::indexed::Indexed;
 use crate::payoff::Payoff;
 use crate::platform::with_best_instructions;
-use crate::retrograde::{LevelCodes, Seeds, descend};
-use crate::value::{Player, Value};
+use crate::shifts::Tasks;
+use crate::value::Value;
 
-/// The groups that a thread takes at a time.
-const CHUNK: usize = 128;
-/// The chunks for each thread between two checks of the budget.
-const CHUNKS_PER_CHECK: usize = 64;
+/// Cells are read in batches, so that their cache misses overlap.
+const READS_AT_ONCE: usize = 256;
 
-// Values are stored as the mover sees them, which puts the mover in the place of player One.
-const MOVER: Player = Player::One;
-const OPPONENT: Player = Player::Two;
+// Where a pair holds the mover's win, and where the mover's loss.
+const WON: usize = 0;
+const LOST: usize = 1;
 
-impl<G: Indexed<P>, P: Payoff> Tablebase<'_, G, P> {
-    pub(super) fn induce(&mut self, finals: Seeds<Group>, meter: &Meter) -> Result<()> {
-        let has_predecessors = self.game.predecessors(&self.game.start()).is_some();
-        let marks = Marks::new(if has_predecessors { self.ledger.len() } else { 0 });
-        descend(finals, |level, frontier| {
-            let codes = LevelCodes::before(level, &mut self.ledger);
-            let touched = if has_predecessors {
-                let settled = std::mem::take(frontier);
-                let mut touched =
-                    self.in_chunks(&settled, meter, |groups| self.unmove(groups, codes, &marks))?;
-                touched.sort_unstable();
-                touched
-            } else {
-                (0..self.ledger.len().div_ceil(GROUP)).collect()
-            };
-            *frontier = self.in_chunks(&touched, meter, |numbers| {
-                if has_predecessors {
-                    self.confirm(
-                        numbers.iter().map(|&number| marks.take(number)),
-                        level,
-                        codes,
-                        true,
-                    )
-                } else {
-                    self.confirm(
-                        numbers.iter().map(|&number| self.open_in(number)),
-                        level,
-                        codes,
-                        false,
-                    )
+/// A level, with the codes of its win and its loss.
+#[derive(Clone, Copy)]
+struct Level {
+    win: Value,
+    codes: [Code; 2],
+}
+
+impl Level {
+    fn values(self) -> [Value; 2] {
+        [self.win, self.win.swapped()]
+    }
+}
+
+impl<G: Indexed<P>, P: Payoff> Stage<'_, G, P> {
+    pub(super) fn induce(&mut self) -> Result<()> {
+        let marks: Vec<_> = (0..self.table.line_count()).map(|_| AtomicU8::new(0)).collect();
+        // A level is found by a sweep if some position of the last one had no `predecessors`.
+        let mut sweeps = false;
+        while let Some(win) = self.agenda.next_level() {
+            Error::ensure_at_most(plies(win) as usize, Value::MAX_PLIES as usize, "plies")?;
+            let level = self.level(win)?;
+            let mut lines = level.values().map(|value| self.agenda.take(value));
+            self.confirm(level, sweeps, &mut lines)?;
+            let before = self.level(win.before_move())?;
+            sweeps = !self.pass_back(level, before, lines, &marks)?;
+            if sweeps {
+                self.agenda.add(before.win, 0);
+            }
+            // Codes that were only made in case are freed, so that they do not widen the cells.
+            for value in before.values() {
+                if !self.agenda.has(value) {
+                    self.release(value);
                 }
+            }
+        }
+        Ok(())
+    }
+
+    fn level(&mut self, win: Value) -> Result<Level> {
+        Ok(Level { win, codes: [self.code_of(win)?, self.code_of(win.swapped())?] })
+    }
+
+    /// Settles the losses that may be due, or with `sweeps` looks at every position that is not
+    /// closed. Afterwards `lines` has all that hold the level.
+    fn confirm(&self, level: Level, sweeps: bool, lines: &mut [Vec<u32>; 2]) -> Result<()> {
+        let (game, table, mut suspects) =
+            (self.game, &self.table, std::mem::take(&mut lines[LOST]));
+        if sweeps {
+            suspects = (0..table.line_count() as u32).collect();
+        }
+        tidy(&mut suspects);
+        let tasks = Tasks::new(suspects.len());
+        while tasks.are_left() {
+            let found = tasks.shift(self.gauge.meter().budget, |shift| {
+                let (mut review, mut cells) = (Review::new(game, table, level), Vec::new());
+                for line in shift.map(|task| table.line(suspects[task] as usize)) {
+                    cells.clear();
+                    if sweeps {
+                        cells.extend(line.filter(|&cell| review.is_in_doubt(cell)));
+                    } else {
+                        table.cells.find(line, level.codes[LOST], &mut cells);
+                    }
+                    with_best_instructions(
+                        #[inline(always)]
+                        || review.add(&cells),
+                    )?;
+                }
+                review.decide().map(|()| review.lines)
             })?;
-            Ok(frontier.len())
-        })
-    }
-
-    fn in_chunks<Item: Sync, Output: Send>(
-        &self,
-        items: &[Item],
-        meter: &Meter,
-        work: impl Fn(&[Item]) -> Result<Vec<Output>> + Send + Sync,
-    ) -> Result<Vec<Output>> {
-        meter.check(self.positions, self.memory())?;
-        if items.len() <= CHUNK {
-            return work(items);
-        }
-        let mut outputs = Vec::new();
-        for round in items.chunks(CHUNK * CHUNKS_PER_CHECK * meter.budget.thread_count()) {
-            for output in meter.budget.map(round.chunks(CHUNK).collect(), &work) {
-                outputs.extend(output?);
+            for found in found {
+                lines.iter_mut().zip(found).for_each(|(lines, found)| lines.extend(found));
             }
-            meter.check(self.positions, self.memory())?;
+            self.check()?;
         }
-        Ok(outputs)
+        Ok(())
     }
 
-    /// Marks the open predecessors of `settled`, and settles those whose mover is the winner.
-    /// Returns the groups that got their first mark.
-    fn unmove(&self, settled: &[Group], codes: LevelCodes, marks: &Marks) -> Result<Vec<usize>> {
-        let (game, mut touched, mut found) = (&*self.game, Vec::new(), Vec::new());
-        with_best_instructions(
-            #[inline(always)]
-            || {
-                for group in settled {
-                    for index in group.indices() {
-                        let state = self.state_at(index)?;
-                        let winner = self.ledger.value(index).seen_by(game.player(&state)).winner();
-                        for before in game.predecessors(&state).into_iter().flatten() {
-                            let index = game.index(&before);
-                            if index < self.ledger.len() as u64 {
-                                self.ledger.prefetch(index as usize);
-                                found.push((index as usize, winner == Some(game.player(&before))));
-                            }
+    /// Tells the predecessors of the positions that hold `level`, and puts those that may now hold
+    /// the level `before` on the agenda. Returns whether the game gave all the predecessors.
+    fn pass_back(
+        &mut self,
+        level: Level,
+        before: Level,
+        lines: [Vec<u32>; 2],
+        marks: &[AtomicU8],
+    ) -> Result<bool> {
+        let (is_complete, mut marked) = (AtomicBool::new(true), Vec::new());
+        for (side, mut lines) in lines.into_iter().enumerate() {
+            tidy(&mut lines);
+            let (game, table, tasks) = (self.game, &self.table, Tasks::new(lines.len()));
+            let mut holders = 0;
+            while tasks.are_left() {
+                let found = tasks.shift(self.gauge.meter().budget, |shift| {
+                    let mut news = News { table, before, marks, waiting: vec![], marked: vec![] };
+                    let (mut cells, mut holders) = (Vec::new(), 0);
+                    for line in shift.map(|task| table.line(lines[task] as usize)) {
+                        cells.clear();
+                        table.cells.find(line, level.codes[side], &mut cells);
+                        holders += cells.len() as u64;
+                        if is_complete.load(Relaxed) && !news.spread(game, &cells, side == WON)? {
+                            is_complete.store(false, Relaxed);
                         }
                     }
-                    for (index, is_won) in found.drain(..) {
-                        if self.ledger.is_open(index) {
-                            if is_won {
-                                self.ledger.set(index, codes.won_by(MOVER));
-                            }
-                            marks.mark(index, &mut touched);
-                        }
-                    }
+                    news.deliver();
+                    Ok((holders, news.marked))
+                })?;
+                for (count, lines) in found {
+                    holders += count;
+                    marked.extend(lines);
                 }
-                Ok(touched)
-            },
-        )
+                self.check()?;
+            }
+            if holders == 0 {
+                self.release(level.values()[side]);
+            }
+        }
+        for line in marked {
+            let sides = marks[line as usize].swap(0, Relaxed);
+            for side in [WON, LOST].into_iter().filter(|side| sides >> side & 1 == 1) {
+                self.agenda.add(before.values()[side], line);
+            }
+        }
+        Ok(is_complete.into_inner())
+    }
+}
+
+fn plies(value: Value) -> u32 {
+    value.plies().unwrap_or_default()
+}
+
+fn tidy(lines: &mut Vec<u32>) {
+    lines.sort_unstable();
+    lines.dedup();
+}
+
+/// One thread's part in confirming a level. Other threads change only cells that are not closed,
+/// and all of those count alike here.
+struct Review<'a, G> {
+    game: &'a G,
+    table: &'a Table,
+    level: Level,
+    /// The cells to be decided, each with the end of its stretch of `moves`.
+    cells: Vec<(usize, usize)>,
+    /// Moves within the stage: the cell that each leads to, and whether it keeps the turn.
+    moves: Vec<(usize, bool)>,
+    counter: Counter,
+    /// The lines in which a win, and a loss, was settled.
+    lines: [Vec<u32>; 2],
+}
+
+impl<'a, G> Review<'a, G> {
+    fn new(game: &'a G, table: &'a Table, level: Level) -> Self {
+        let (cells, moves, lines) = Default::default();
+        Self { game, table, level, cells, moves, counter: Counter::new(), lines }
     }
 
-    fn open_in(&self, number: usize) -> Group {
-        let indices = number * GROUP..self.ledger.len().min((number + 1) * GROUP);
-        let members =
-            indices.map(|index| u64::from(self.ledger.is_open(index)) << (index % GROUP)).sum();
-        Group { number, members }
+    /// Whether a cell holds a position whose value may still change.
+    fn is_in_doubt(&self, cell: usize) -> bool {
+        let code = self.table.cells.get(cell);
+        let value = self.table.palette[code as usize];
+        code != UNUSED
+            && code != self.level.codes[WON]
+            && value.magnitude() <= self.level.win
+            && value.plies() != Some(0)
     }
 
-    /// Settles the `suspects` whose best move leads to `level`, and returns them with those that
-    /// were settled already.
-    fn confirm(
-        &self,
-        suspects: impl Iterator<Item = Group>,
-        level: Value,
-        codes: LevelCodes,
-        wins_are_settled: bool,
-    ) -> Result<Vec<Group>> {
-        let mut settled = Vec::new();
-        with_best_instructions(
-            #[inline(always)]
-            || {
-                for index in suspects.flat_map(Group::indices) {
-                    if self.ledger.is_open(index) {
-                        let Some(winner) = self.winner_at(index, level, wins_are_settled)? else {
-                            continue;
-                        };
-                        self.ledger.set(index, codes.won_by(winner));
-                    }
-                    Group::push(&mut settled, index);
-                }
-                Ok(settled)
-            },
-        )
-    }
-
-    /// Who wins an open position, if its best move leads to `level`. What other threads settle in
-    /// the meantime is a ply further from the end, so it counts the same as an open position.
     #[inline(always)]
-    fn winner_at(
-        &self,
-        index: usize,
-        level: Value,
-        wins_are_settled: bool,
-    ) -> Result<Option<Player>> {
-        let state = self.state_at(index)?;
-        let (mover, mut has_escape) = (self.game.player(&state), false);
-        for (_, next) in self.game.successors(&state) {
-            let code = self.ledger.code(self.index_of(&next)?);
-            if code == self.unused {
-                return Err(misnumbered(&next));
+    fn add<P: Payoff>(&mut self, cells: &[usize]) -> Result<()>
+    where
+        G: Indexed<P>,
+    {
+        let (game, table) = (self.game, self.table);
+        for &cell in cells {
+            let state = table.state_in(game, cell)?;
+            // A sweep cannot tell a drawn final by its code.
+            if game.outcome(&state).is_some() {
+                continue;
             }
-            let value = self.ledger.palette()[code as usize]
-                .seen_by(self.game.player(&next))
-                .seen_by(mover);
-            has_escape |= value > level.swapped();
-            if value >= level {
-                return Ok(Some(MOVER));
-            } else if has_escape && wins_are_settled {
-                break;
+            for (_, next) in game.successors(&state) {
+                if game.outcome(&next).is_none()
+                    && let Some(cell) = table.cell_of(game.index(&next))
+                {
+                    table.cells.prefetch(cell);
+                    self.moves.push((cell, game.player(&next) == game.player(&state)));
+                }
+            }
+            self.cells.push((cell, self.moves.len()));
+            if self.moves.len() >= READS_AT_ONCE {
+                self.decide()?;
             }
         }
-        Ok((!has_escape).then_some(OPPONENT))
+        Ok(())
+    }
+
+    fn decide<P: Payoff>(&mut self) -> Result<()>
+    where
+        G: Indexed<P>,
+    {
+        let (table, Level { win, codes }, mut start) = (self.table, self.level, 0);
+        for (cell, end) in self.cells.drain(..) {
+            let mut best = win.swapped();
+            for &(next, keeps_turn) in &self.moves[std::mem::replace(&mut start, end)..end] {
+                let Some(value) = table.value(next) else {
+                    let state = table.state_in(self.game, cell)?;
+                    return Err(slips::leads_to_unused(&state, table.first + next as u64));
+                };
+                if value.magnitude() <= win {
+                    self.counter.add(next);
+                } else {
+                    best = best.max(if keeps_turn { value } else { value.swapped() }.before_move());
+                }
+            }
+            if best > win {
+                return Err(slips::overlooked(&table.state_in(self.game, cell)?));
+            }
+            let count = self.counter.take();
+            let code = table.cells.update(cell, |code| match code {
+                _ if best == win => Some(codes[WON]),
+                _ if is_count(code) || code == codes[LOST] => count.or(Some(codes[LOST])),
+                _ => None,
+            });
+            if let Some(side) = codes.iter().position(|&it| Some(it) == code) {
+                let line = (cell / LINE) as u32;
+                if self.lines[side].last() != Some(&line) {
+                    self.lines[side].push(line);
+                }
+            }
+        }
+        self.moves.clear();
+        Ok(())
+    }
+}
+
+/// One thread's part in passing a level back.
+struct News<'a> {
+    table: &'a Table,
+    before: Level,
+    /// For each line, a bit for a new win and a bit for a new loss.
+    marks: &'a [AtomicU8],
+    /// Predecessors, and whether the level is a win for their mover.
+    waiting: Vec<(usize, bool)>,
+    /// The lines that got their first mark.
+    marked: Vec<u32>,
+}
+
+impl News<'_> {
+    /// Returns whether the game gave the predecessors of all `cells`.
+    fn spread<G: Indexed<P>, P: Payoff>(
+        &mut self,
+        game: &G,
+        cells: &[usize],
+        mover_wins: bool,
+    ) -> Result<bool> {
+        let table = self.table;
+        with_best_instructions(
+            #[inline(always)]
+            || {
+                for &cell in cells {
+                    let state = table.state_in(game, cell)?;
+                    let winner =
+                        if mover_wins { game.player(&state) } else { !game.player(&state) };
+                    let Some(predecessors) = game.predecessors(&state) else { return Ok(false) };
+                    for before in predecessors {
+                        if game.outcome(&before).is_none()
+                            && let Some(cell) = table.cell_of(game.index(&before))
+                        {
+                            table.cells.prefetch(cell);
+                            self.waiting.push((cell, game.player(&before) == winner));
+                        }
+                    }
+                    if self.waiting.len() >= READS_AT_ONCE {
+                        self.deliver();
+                    }
+                }
+                Ok(true)
+            },
+        )
+    }
+
+    fn deliver(&mut self) {
+        let (Table { cells, palette, .. }, Level { win, codes }) = (self.table, self.before);
+        let is_news = |code: Code, is_won: bool| {
+            let is_open = palette[code as usize].magnitude() <= win;
+            is_count(code) | (is_won & is_open & (code != UNUSED) & (code != codes[WON]))
+        };
+        // Whether a cell changes cannot be predicted, so those that do are picked out with no branch.
+        let (waiting, mut kept) = (self.waiting.as_mut_slice(), 0);
+        for number in 0..waiting.len() {
+            let (cell, is_won) = waiting[number];
+            waiting[kept] = (cell, is_won);
+            kept += usize::from(is_news(cells.get(cell), is_won));
+        }
+        self.waiting.truncate(kept);
+        for (cell, is_won) in self.waiting.drain(..) {
+            let code = cells.update(cell, |code| {
+                let counted_down = if code == 1 { codes[LOST] } else { code.wrapping_sub(1) };
+                is_news(code, is_won).then_some(if is_won { codes[WON] } else { counted_down })
+            });
+            if code.is_some_and(|code| !is_count(code)) {
+                let (mark, side) = (&self.marks[cell / LINE], 1 << if is_won { WON } else { LOST });
+                if mark.load(Relaxed) & side == 0 && mark.fetch_or(side, Relaxed) == 0 {
+                    self.marked.push((cell / LINE) as u32);
+                }
+            }
+        }
     }
 }

@@ -1,13 +1,31 @@
 //! Dense solving of indexed games, with no hash table and no stored moves.
 
+mod cells;
 mod census;
-mod frontier;
+mod gauge;
 mod induction;
+mod plan;
+mod slips;
+mod spot_check;
+mod stage;
+mod table;
+mod tally;
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::ops::{Range, RangeBounds};
 
-use crate::arena::{Code, Ledger};
+pub(crate) use plan::Plan;
+pub(crate) use table::Table;
+pub use tally::MoverCounts;
+pub(crate) use tally::{Pages, Tally};
+#[cfg(feature = "store")]
+pub(crate) use {
+    cells::{Cells, Packing},
+    plan::stages_of,
+    table::UNUSED,
+};
+
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::held::Held;
@@ -18,8 +36,8 @@ use crate::value::Value;
 
 /// The value of every position that an [`Indexed`] game numbers. Query it through [`Solver`].
 ///
-/// It takes a byte for each index while the game has up to about 120 pairs of margin and distance, and widens
-/// to two or four bytes beyond that. Solving takes up to half a byte more.
+/// It takes a byte for each index while a stage has up to 220 different values, and little more
+/// beyond that.
 ///
 /// ```
 /// # #[cfg(feature = "games")] {
@@ -28,43 +46,38 @@ use crate::value::Value;
 /// let game = Quixo::new(3)?;
 /// let tablebase = Tablebase::solve(&game, &Budget::new())?;
 /// assert_eq!(tablebase.value(&game.start())?, Value::win(Player::One, 7));
+/// assert_eq!(tablebase.counts(..)?.longest, Some(8));
 /// # }
 /// # Ok::<(), attractor::Error>(())
 /// ```
 pub struct Tablebase<'g, G, P = Outcome> {
     game: Held<'g, G>,
     payoff: PhantomData<P>,
-    /// Values as the mover sees them.
-    pub(crate) ledger: Ledger,
-    /// The code of an index that is not used.
-    pub(crate) unused: Code,
-    positions: u64,
+    /// One for each stage.
+    pub(crate) tables: Vec<Table>,
     budget: Budget,
 }
 
 impl<'g, G: Indexed<P>, P: Payoff> Tablebase<'g, G, P> {
-    /// Solves every index in use.
+    /// Solves every index in use, stage by stage, and keeps all stages in memory. `solve_in` keeps
+    /// them on disk.
     ///
     /// # Errors
     ///
-    /// [`Error::Stuck`], [`Error::Stopped`], or [`Error::Invalid`] if an index is out of range.
+    /// [`Error::Stuck`] or [`Error::Stopped`]. A sample of the hooks is tested against the rules
+    /// first, and [`Error::Refuted`] names the hook and the position of a slip.
     pub fn solve(game: impl Into<Held<'g, G>>, budget: &Budget) -> Result<Self> {
-        let (game, meter) = (game.into(), budget.start()?);
-        let count = usize::try_from(game.index_count()).unwrap_or(usize::MAX);
-        meter.check(0, count.saturating_add(frontier::working_memory(count)))?;
-        let mut ledger = Ledger::new(count);
-        let unused = ledger.new_code(Value::DRAW);
-        let mut tablebase = Self {
-            game,
-            payoff: PhantomData,
-            ledger,
-            unused,
-            positions: 0,
-            budget: budget.clone(),
-        };
-        let finals = tablebase.take_census(&meter)?;
-        tablebase.induce(finals, &meter)?;
-        Ok(tablebase)
+        let (game, mut tables) = (game.into(), Vec::new());
+        let plan = Plan::new(&*game, budget)?;
+        plan.vet(game.index_count())?;
+        for number in 0..plan.stages.len() {
+            let table =
+                plan.solve(number, &mut tables, |_, _| unreachable!("all are in memory"))?;
+            plan.gauge.meter().spend(table.positions);
+            plan.gauge.held.update(|held| held + table.memory());
+            tables.push(table);
+        }
+        Ok(Self { game, payoff: PhantomData, tables, budget: budget.clone() })
     }
 
     /// The same values under another budget, such as one whose deadline has not passed.
@@ -75,33 +88,63 @@ impl<'g, G: Indexed<P>, P: Payoff> Tablebase<'g, G, P> {
 
     /// One state of each index in use, with its value.
     pub fn iter(&self) -> impl Iterator<Item = (G::State, Value)> {
-        let used = (0..self.ledger.len()).filter(|&index| self.ledger.code(index) != self.unused);
-        used.filter_map(|index| {
-            let state = self.game.state_at(index as u64)?;
-            let value = self.ledger.value(index).seen_by(self.game.player(&state));
-            Some((state, value))
-        })
+        let entries = self.tables.iter().flat_map(|table| table.entries(0..table.cells.len()));
+        entries.filter_map(|entry| position(&*self.game, entry))
     }
 
-    #[inline(always)]
-    fn index_of(&self, state: &G::State) -> Result<usize> {
-        let index = self.game.index(state);
-        if index < self.ledger.len() as u64 { Ok(index as usize) } else { Err(misnumbered(state)) }
+    /// How many positions are won, drawn and lost for the mover: in a stage, in any other range of
+    /// indices, or with `..` in all.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Stopped`] under the solver's budget.
+    pub fn counts(&self, indices: impl RangeBounds<u64>) -> Result<MoverCounts> {
+        Ok(Tally::of(self, (indices, self.game.index_count()), &self.budget)?.counts())
     }
 
-    #[inline(always)]
-    fn state_at(&self, index: usize) -> Result<G::State> {
-        self.game.state_at(index as u64).ok_or_else(|| misnumbered(&index))
-    }
-
-    fn memory(&self) -> usize {
-        self.ledger.memory() + frontier::working_memory(self.ledger.len())
+    /// The first of the positions in `indices` whose win takes longest, unless all are drawn.
+    ///
+    /// # Errors
+    ///
+    /// As [`counts`](Self::counts).
+    pub fn longest_win(&self, indices: impl RangeBounds<u64>) -> Result<Option<(G::State, Value)>> {
+        let tally = Tally::of(self, (indices, self.game.index_count()), &self.budget)?;
+        Ok(tally.longest_win().and_then(|entry| position(&*self.game, entry)))
     }
 }
 
-#[cold]
-fn misnumbered(what: &impl fmt::Debug) -> Error {
-    Error::Invalid(format!("{what:?} has no index in use: `check_index` can say more"))
+/// Turns an index and a value for the mover into a state and a value for player One.
+pub(crate) fn position<G: Indexed<P>, P: Payoff>(
+    game: &G,
+    (index, value): (u64, Value),
+) -> Option<(G::State, Value)> {
+    let state = game.state_at(index)?;
+    let value = value.seen_by(game.player(&state));
+    Some((state, value))
+}
+
+/// The value of `state`, given what is stored for each index. A final needs no index.
+#[inline(always)]
+pub(crate) fn look_up<G: Indexed<P>, P: Payoff>(
+    game: &G,
+    state: &G::State,
+    stored: impl FnOnce(u64) -> Result<Option<Value>>,
+) -> Result<Value> {
+    if let Some(outcome) = game.outcome(state) {
+        return Ok(outcome.into());
+    }
+    let value = stored(game.index(state))?.ok_or_else(|| Error::unsolved(state))?;
+    Ok(value.seen_by(game.player(state)))
+}
+
+impl<G: Indexed<P>, P: Payoff> Pages for Tablebase<'_, G, P> {
+    #[inline]
+    fn read(&self, indices: Range<u64>, mut visit: impl FnMut(u64, Value)) -> Result<()> {
+        for (number, cells) in Table::overlapping(&self.tables, indices) {
+            self.tables[number].entries(cells).for_each(|(index, value)| visit(index, value));
+        }
+        Ok(())
+    }
 }
 
 impl<G: Indexed<P>, P: Payoff> Solver<G, P> for Tablebase<'_, G, P> {
@@ -114,20 +157,17 @@ impl<G: Indexed<P>, P: Payoff> Solver<G, P> for Tablebase<'_, G, P> {
     }
 
     fn positions(&self) -> u64 {
-        self.positions
+        self.tables.iter().map(|table| table.positions).sum()
     }
 
     #[inline]
     fn value(&self, state: &G::State) -> Result<Value> {
-        let index =
-            self.index_of(state).ok().filter(|&index| self.ledger.code(index) != self.unused);
-        let index = index.ok_or_else(|| Error::unsolved(state))?;
-        Ok(self.ledger.value(index).seen_by(self.game.player(state)))
+        look_up(&*self.game, state, |index| Ok(Table::stored(&self.tables, index)))
     }
 }
 
 impl<G, P> fmt::Debug for Tablebase<'_, G, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Tablebase").field("positions", &self.positions).finish_non_exhaustive()
+        f.debug_struct("Tablebase").field("stages", &self.tables.len()).finish_non_exhaustive()
     }
 }

@@ -12,6 +12,8 @@ mod cluster;
 mod effort;
 #[cfg(all(feature = "games", feature = "store"))]
 mod examples;
+#[cfg(all(feature = "games", feature = "store"))]
+mod folders;
 #[cfg(feature = "games")]
 mod games;
 mod graphs;
@@ -26,10 +28,13 @@ mod numbering;
 mod play;
 #[cfg(target_os = "linux")]
 mod process_limits;
+#[cfg(all(feature = "games", feature = "store"))]
+mod saving;
 mod solvers;
 #[cfg(all(feature = "games", feature = "store"))]
 mod store;
 mod strategies;
+mod tablebases;
 #[cfg(feature = "games")]
 mod wide_boards;
 #[cfg(feature = "games")]

@@ -1,20 +1,20 @@
 //! Saved files give the right answer or an error that names the cause.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use attractor::games::{Dominoes, Kalah, Matchsticks, Quixo, TicTacToe};
 use attractor::{
-    Budget, Error, FileProblem, Game, Result, SavedSolution, SavedTablebase, Score, Solver,
+    Budget, Error, Fault, FileProblem, Game, Result, SavedSolution, SavedTablebase, Score, Solver,
     Tablebase, Value, solve, solve_from,
 };
 use proptest::prelude::*;
 
 use crate::solvers::assert_solves;
-use crate::support::{TestArena, arenas, cases};
+use crate::support::{Coins, TestArena, arenas, cases};
 
-fn problem<T: std::fmt::Debug>(result: Result<T>) -> FileProblem {
+pub fn problem<T: std::fmt::Debug>(result: Result<T>) -> FileProblem {
     match result {
         Err(Error::File { problem, .. }) => problem,
         other => panic!("{other:?}"),
@@ -104,7 +104,7 @@ fn each_kind_of_bad_file_is_refused_by_name() {
     assert!(matches!(edited(&|bytes| bytes.truncate(500)), FileProblem::Truncated));
     assert!(matches!(edited(&|bytes| bytes.clear()), FileProblem::Truncated));
     assert!(matches!(edited(&|bytes| bytes[0] = b'#'), FileProblem::Unrecognised));
-    assert!(matches!(edited(&|bytes| bytes[8] = 2), FileProblem::NewerVersion(2)));
+    assert!(matches!(edited(&|bytes| bytes[8] = 3), FileProblem::NewerVersion(3)));
     assert!(matches!(edited(&|bytes| bytes[100] ^= 1), FileProblem::Corrupted));
     // A false length, under a checksum that vouches for it.
     let exabyte = |bytes: &mut Vec<u8>| {
@@ -143,49 +143,58 @@ fn other_parameters_under_the_same_label_are_refused() {
 }
 
 #[test]
-fn a_failed_save_leaves_the_old_file_whole() {
-    #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-    struct Unsavable(u32);
-    impl serde::Serialize for Unsavable {
-        fn serialize<S: serde::Serializer>(
-            &self,
-            serializer: S,
-        ) -> std::result::Result<S::Ok, S::Error> {
-            if self.0 == 50 {
-                Err(serde::ser::Error::custom("no"))
-            } else {
-                serializer.serialize_u32(self.0)
-            }
-        }
+fn a_rule_that_changed_in_few_positions_is_noticed() {
+    let (folder, budget) = (tempfile::tempdir().unwrap(), Budget::new());
+    let (solution, tablebase) = (folder.path().join("solution"), folder.path().join("tablebase"));
+    for count in [5000, 60_000] {
+        let game = Coins::new(count);
+        solve(&game).unwrap().save(&solution, "coins").unwrap();
+        Tablebase::solve(&game, &budget).unwrap().save(&tablebase, "coins").unwrap();
+        assert_notices_changes(game, &solution, &tablebase);
     }
-    struct Countdown;
-    impl Game for Countdown {
-        type State = Unsavable;
-        type Move = ();
-        fn start(&self) -> Unsavable {
-            Unsavable(1000)
-        }
-        fn player(&self, _: &Unsavable) -> attractor::Player {
-            attractor::Player::One
-        }
-        fn successors(&self, state: &Unsavable) -> impl Iterator<Item = ((), Unsavable)> {
-            [((), Unsavable(state.0 - 1))].into_iter()
-        }
-        fn outcome(&self, state: &Unsavable) -> Option<attractor::Outcome> {
-            (state.0 == 0).then_some(attractor::Outcome::win(attractor::Player::One))
-        }
-    }
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("file");
-    fs::write(&path, "old").unwrap();
-    assert!(matches!(
-        problem(solve(&Countdown).unwrap().save(&path, "")),
-        FileProblem::Unserialisable(_)
-    ));
-    assert_eq!(
-        (fs::read_to_string(&path).unwrap(), fs::read_dir(&folder).unwrap().count()),
-        ("old".into(), 1)
+    assert_notices_changes(
+        Coins::new(5000),
+        &sample("coins.v1.solution"),
+        &sample("coins.v1.tablebase"),
     );
+}
+
+fn assert_notices_changes(game: Coins, solution: &Path, tablebase: &Path) {
+    let budget = Budget::new();
+    SavedSolution::open(&game, solution, "coins", &budget).unwrap().verify().unwrap();
+    SavedTablebase::open(&game, tablebase, "coins", &budget).unwrap().verify().unwrap();
+    let changes: [fn(u32, u32) -> bool; 3] = [
+        |left, take| take != 1 || left % 100 != 50,
+        // Only the take of 1 wins from one more than a multiple of 7.
+        |left, take| take != 1 || left % 497 != 8,
+        |left, take| take != 1 || !(2000..2000 + 70).contains(&(left % 5000)),
+    ];
+    for allows in changes {
+        let other = Coins { allows, ..game };
+        let solution = problem(SavedSolution::open(&other, solution, "coins", &budget));
+        let tablebase = problem(SavedTablebase::open(&other, tablebase, "coins", &budget));
+        assert!(matches!(
+            (solution, tablebase),
+            (FileProblem::OtherRules(_), FileProblem::OtherRules(_))
+        ));
+    }
+}
+
+#[test]
+fn verify_finds_a_change_that_is_too_rare_for_opening() {
+    let (file, game, budget) =
+        (tempfile::NamedTempFile::new().unwrap(), Coins::new(60_000), Budget::new());
+    let other = Coins { allows: |left, take| (left, take) != (49_001, 1), ..game };
+    solve(&game).unwrap().save(&file, "coins").unwrap();
+    let solution = SavedSolution::open(&other, &file, "coins", &budget).unwrap().verify_stored();
+    Tablebase::solve(&game, &budget).unwrap().save(&file, "coins").unwrap();
+    let tablebase = SavedTablebase::open(&other, &file, "coins", &budget).unwrap().verify_stored();
+    for error in [solution.unwrap_err(), tablebase.unwrap_err()] {
+        assert!(
+            matches!(&error, Error::Refuted { fault: Fault::Value, reason, .. } if reason.contains("(49001, ")),
+            "{error}"
+        );
+    }
 }
 
 #[test]
@@ -203,31 +212,41 @@ fn many_blocks_are_read_within_a_small_budget() {
     assert_eq!(count, solution.positions());
 }
 
-/// These two files must open in every release. Never write them again.
-#[test]
-fn files_of_format_version_1_open() {
-    let (files, budget) =
-        (Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files"), Budget::new());
-    let kalah = Kalah::new(3, 2).unwrap();
-    let saved = SavedSolution::open(
-        &kalah,
-        files.join("kalah.v1.solution"),
-        "Kalah with 3 pits of 2 seeds",
-        &budget,
-    )
-    .unwrap();
-    assert!(
-        solve(&kalah).unwrap().iter().all(|(board, value)| saved.value(board).unwrap() == value)
-    );
+fn sample(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files").join(name)
+}
 
-    let quixo = Quixo::new(3).unwrap();
-    let saved =
-        SavedTablebase::open(&quixo, files.join("quixo.v1.tablebase"), "Quixo 3x3", &budget)
-            .unwrap();
-    assert!(
-        solve(&quixo).unwrap().iter().all(|(board, value)| saved.value(board).unwrap() == value)
-    );
-    assert_eq!(saved.value(&quixo.start()).unwrap(), Value::win(attractor::Player::One, 7));
+/// These files must open in every release. Never write them again.
+#[test]
+fn files_of_every_format_version_open() {
+    let (kalah, quixo, budget) = (Kalah::new(3, 2).unwrap(), Quixo::new(3).unwrap(), Budget::new());
+    for version in [1, 2] {
+        let path = sample(&format!("kalah.v{version}.solution"));
+        let saved =
+            SavedSolution::open(&kalah, path, "Kalah with 3 pits of 2 seeds", &budget).unwrap();
+        assert!(
+            solve(&kalah)
+                .unwrap()
+                .iter()
+                .all(|(board, value)| saved.value(board).unwrap() == value)
+        );
+        saved.verify().unwrap();
+
+        let path = sample(&format!("quixo.v{version}.tablebase"));
+        let saved = SavedTablebase::open(&quixo, path, "Quixo 3x3", &budget).unwrap();
+        assert!(
+            solve(&quixo)
+                .unwrap()
+                .iter()
+                .all(|(board, value)| saved.value(board).unwrap() == value)
+        );
+        assert_eq!(saved.value(&quixo.start()).unwrap(), Value::win(attractor::Player::One, 7));
+        assert_eq!(
+            saved.counts(..).unwrap(),
+            Tablebase::solve(&quixo, &budget).unwrap().counts(..).unwrap()
+        );
+        saved.verify().unwrap();
+    }
 }
 
 #[test]
@@ -241,6 +260,14 @@ fn a_deadline_that_has_passed_loses_nothing() {
     assert_solves(&*open(&arena, file.path(), false).unwrap(), &arena);
     tablebase.save(&file, "arena").unwrap();
     assert_solves(&*open(&arena, file.path(), true).unwrap(), &arena);
+
+    let saved = SavedTablebase::open(&arena, &file, "arena", &late).unwrap();
+    assert!(saved.best_line(&start).is_err());
+    assert_solves(&saved.rebudget(&Budget::new()), &arena);
+    solution.save(&file, "arena").unwrap();
+    let saved = SavedSolution::open(&arena, &file, "arena", &late).unwrap();
+    assert!(saved.best_line(&start).is_err());
+    assert_solves(&saved.rebudget(&Budget::new()), &arena);
 
     assert!(solution.best_line(&start).is_err() && tablebase.best_line(&start).is_err());
     assert_solves(&solution.rebudget(&Budget::new()), &arena);

@@ -2,9 +2,11 @@
 
 mod arena;
 mod reference;
+mod staged;
 
 pub use arena::{Node, Spot, TestArena, arenas};
 pub use reference::{plain_minmax, reference_values};
+pub use staged::{Coins, Pile, Staged, Unscored, staged_arenas};
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -1,0 +1,99 @@
+//! The blocks that have been read from files, kept within the budget.
+
+use std::collections::VecDeque;
+use std::sync::PoisonError;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use crossbeam_utils::sync::ShardedLock;
+use foldhash::HashMap;
+
+use crate::budget::Budget;
+use crate::error::Result;
+
+/// The number of a file, and of a block in it.
+type Key = (usize, usize);
+
+/// Threads that only read write to no shared memory, and blocks are unpacked outside the lock.
+pub(super) struct Cache<Block>(ShardedLock<Shelves<Block>>);
+
+struct Shelves<Block> {
+    blocks: HashMap<Key, Kept<Block>>,
+    /// The next to be evicted comes first, but gets a second chance if it has been used.
+    queue: VecDeque<Key>,
+    memory: usize,
+}
+
+struct Kept<Block> {
+    block: Block,
+    memory: usize,
+    is_used: AtomicBool,
+}
+
+impl<Block> Cache<Block> {
+    pub fn new() -> Self {
+        let shelves = Shelves { blocks: HashMap::default(), queue: VecDeque::new(), memory: 0 };
+        Self(ShardedLock::new(shelves))
+    }
+
+    /// Looks at a block. If it is not kept, `read` gives it and its size.
+    #[inline]
+    pub fn with<T>(
+        &self,
+        key: Key,
+        budget: &Budget,
+        read: impl FnOnce() -> Result<(Block, usize)>,
+        look: impl FnOnce(&Block) -> T,
+    ) -> Result<T> {
+        if let Some(kept) = self.0.read().unwrap_or_else(PoisonError::into_inner).blocks.get(&key) {
+            if !kept.is_used.load(Relaxed) {
+                kept.is_used.store(true, Relaxed);
+            }
+            return Ok(look(&kept.block));
+        }
+        let (block, memory) = read()?;
+        let seen = look(&block);
+        let kept = Kept { block, memory, is_used: AtomicBool::new(false) };
+        self.0.write().unwrap_or_else(PoisonError::into_inner).keep(key, kept, budget);
+        Ok(seen)
+    }
+}
+
+impl<Block> Shelves<Block> {
+    #[cold]
+    fn keep(&mut self, key: Key, new: Kept<Block>, budget: &Budget) {
+        // Another thread may have read it meanwhile.
+        if self.blocks.contains_key(&key) {
+            return;
+        }
+        self.memory += new.memory;
+        while !budget.has_room_for(self.memory)
+            && let Some(oldest) = self.queue.pop_front()
+        {
+            if self.blocks[&oldest].is_used.swap(false, Relaxed) {
+                self.queue.push_back(oldest);
+            } else if let Some(evicted) = self.blocks.remove(&oldest) {
+                self.memory -= evicted.memory;
+            }
+        }
+        self.blocks.insert(key, new);
+        self.queue.push_back(key);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_block_in_steady_use_outlasts_a_scan() {
+        let (cache, budget, mut reads) = (Cache::new(), Budget::new().memory(300), Vec::new());
+        for block in (1..50).flat_map(|block| [0, block]).chain([49, 48, 1]) {
+            let read = || {
+                reads.push(block);
+                Ok((block, 100))
+            };
+            assert_eq!(cache.with((0, block), &budget, read, |&it| it).unwrap(), block);
+        }
+        assert!(reads.into_iter().eq((0..50).chain([1])));
+    }
+}

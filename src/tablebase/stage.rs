@@ -1,0 +1,206 @@
+//! One stage while it is solved.
+//!
+//! A move that ends the game or leaves the stage is an *exit*. The census looks at every exit once,
+//! and the induction then needs only the moves within the stage. It takes the levels in the order of
+//! `retrograde::levels`. A cell whose value is of a level already taken is *closed*, and stays as it
+//! is. Any other holds one of these, for its mover:
+//!
+//! - a win or a draw: the position is worth at least that;
+//! - a loss: the position is worth that, if all its moves within the stage are closed by then;
+//! - a count: at least so many successors are not closed, and no exit is better than they can be.
+//!
+//! A count is only a lower bound. When it runs out, the moves are looked at again, so neither a
+//! short count nor a predecessor that is listed twice does harm. What is left at the end is drawn.
+
+use std::collections::BinaryHeap;
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use super::cells::{Cells, Packing};
+use super::gauge::Gauge;
+use super::slips;
+use super::table::Table;
+use crate::arena::Code;
+use crate::error::Result;
+use crate::indexed::Indexed;
+use crate::payoff::Payoff;
+use crate::value::Value;
+
+/// Cells are handed to threads, and remembered as due, in lines of this many.
+pub(super) const LINE: usize = 1024;
+
+/// The codes from 1 to this are counts.
+const MOST_COUNTED: Code = 30;
+const DRAWN: Code = MOST_COUNTED + 1;
+
+#[inline(always)]
+pub(super) fn is_count(code: Code) -> bool {
+    (1..=MOST_COUNTED).contains(&code)
+}
+
+pub(super) struct Stage<'a, G, P> {
+    pub game: &'a G,
+    pub table: Table,
+    pub agenda: Agenda,
+    pub gauge: &'a Gauge<'a>,
+    /// The codes of values that the stage holds or may yet hold.
+    pub codes: HashMap<Value, Code>,
+    /// Codes whose values turned out not to occur.
+    spare_codes: Vec<Code>,
+    payoff: PhantomData<P>,
+}
+
+impl<'a, G: Indexed<P>, P: Payoff> Stage<'a, G, P> {
+    pub fn new(game: &'a G, indices: Range<u64>, gauge: &'a Gauge<'a>) -> Result<Self> {
+        let len = usize::try_from(indices.end - indices.start).unwrap_or(usize::MAX);
+        let cells = Cells::new(len, Packing::for_codes(0), |memory| gauge.check(0, memory))?;
+        let palette = vec![Value::DRAW; DRAWN as usize + 1];
+        Ok(Self {
+            game,
+            table: Table { first: indices.start, cells, palette, positions: 0 },
+            agenda: Agenda::default(),
+            gauge,
+            codes: HashMap::from_iter([(Value::DRAW, DRAWN)]),
+            spare_codes: Vec::new(),
+            payoff: PhantomData,
+        })
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.gauge.check(self.table.positions, self.table.cells.memory() + self.overhead())
+    }
+
+    /// The memory besides the cells.
+    fn overhead(&self) -> usize {
+        self.agenda.memory()
+            + self.table.cells.len() / LINE * (2 + size_of::<usize>())
+            + self.table.palette.capacity() * size_of::<Value>()
+            + self.codes.capacity() * size_of::<(Value, Code)>()
+    }
+
+    /// The code of `value`. A new one may widen the cells.
+    pub fn code_of(&mut self, value: Value) -> Result<Code> {
+        if let Some(&code) = self.codes.get(&value) {
+            return Ok(code);
+        }
+        let overhead = self.overhead();
+        let Table { cells, palette, positions, .. } = &mut self.table;
+        let code = self.spare_codes.pop().unwrap_or_else(|| {
+            palette.push(value);
+            palette.len() as Code - 1
+        });
+        palette[code as usize] = value;
+        if !cells.can_hold(code) {
+            cells.widen(code, |memory| self.gauge.check(*positions, memory + overhead))?;
+        }
+        self.codes.insert(value, code);
+        Ok(code)
+    }
+
+    /// Frees the code of a value that no cell holds.
+    pub fn release(&mut self, value: Value) {
+        if let Some(code) = self.codes.remove(&value) {
+            self.table.palette[code as usize] = Value::DRAW;
+            self.spare_codes.push(code);
+        }
+    }
+}
+
+impl Table {
+    #[inline(always)]
+    pub(super) fn line(&self, line: usize) -> Range<usize> {
+        line * LINE..self.cells.len().min((line + 1) * LINE)
+    }
+
+    pub(super) fn line_count(&self) -> usize {
+        self.cells.len().div_ceil(LINE)
+    }
+
+    /// The state in a cell that is in use.
+    #[inline(always)]
+    pub(super) fn state_in<G: Indexed<P>, P: Payoff>(
+        &self,
+        game: &G,
+        cell: usize,
+    ) -> Result<G::State> {
+        let index = self.first + cell as u64;
+        game.state_at(index).ok_or_else(|| slips::unsteady(index))
+    }
+}
+
+/// For each value still to come, the lines in which a position that is not final may hold it.
+#[derive(Default)]
+pub(super) struct Agenda {
+    lines: HashMap<Value, Vec<u32>>,
+    levels: BinaryHeap<Value>,
+    listed: usize,
+}
+
+impl Agenda {
+    pub fn add(&mut self, value: Value, line: u32) {
+        let lines = self.lines.entry(value).or_insert_with(|| {
+            self.levels.push(value.magnitude());
+            Vec::new()
+        });
+        lines.push(line);
+        self.listed += 1;
+    }
+
+    /// Takes the next level off the agenda.
+    pub fn next_level(&mut self) -> Option<Value> {
+        let level = self.levels.pop()?;
+        while self.levels.peek() == Some(&level) {
+            self.levels.pop();
+        }
+        Some(level)
+    }
+
+    pub fn has(&self, value: Value) -> bool {
+        self.lines.contains_key(&value)
+    }
+
+    pub fn take(&mut self, value: Value) -> Vec<u32> {
+        let lines = self.lines.remove(&value).unwrap_or_default();
+        self.listed -= lines.len();
+        lines
+    }
+
+    fn memory(&self) -> usize {
+        // A list is up to half empty.
+        2 * self.listed * size_of::<u32>()
+            + self.lines.capacity() * size_of::<(Value, Value, Vec<u32>)>()
+    }
+}
+
+/// Counts the different indices among a position's successors. Two may pass for one, which only
+/// makes the count shorter.
+pub(super) struct Counter {
+    /// For each hash of an index, the last position that had such a successor.
+    seen_at: [u16; 2048],
+    position: u16,
+    count: Code,
+    is_empty: bool,
+}
+
+impl Counter {
+    pub fn new() -> Self {
+        Self { seen_at: [0; 2048], position: 1, count: 0, is_empty: true }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, cell: usize) {
+        let seen_at = &mut self.seen_at[(cell as u32).wrapping_mul(0x9e37_79b9) as usize >> 21];
+        self.count += Code::from(std::mem::replace(seen_at, self.position) != self.position);
+        self.is_empty = false;
+    }
+
+    /// The count as a code, unless there was nothing to count. Then it starts on another position.
+    #[inline(always)]
+    pub fn take(&mut self) -> Option<Code> {
+        let count = (!self.is_empty).then_some(self.count.clamp(1, MOST_COUNTED));
+        (self.position, self.count, self.is_empty) = (self.position.wrapping_add(1), 0, true);
+        count
+    }
+}
