@@ -24,6 +24,8 @@ mod known_results;
 #[cfg(feature = "games")]
 mod long_games;
 mod lookahead;
+#[cfg(all(feature = "games", feature = "store"))]
+mod morris;
 mod numbering;
 mod play;
 #[cfg(target_os = "linux")]

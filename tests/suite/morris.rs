@@ -1,0 +1,38 @@
+//! The Morris example, against the counts of Gévay and Danner's solver, Malom.
+
+use serde_json::{Value, json};
+
+use crate::examples::{command, json_of};
+
+fn table(won: u64, drawn: u64, lost: u64, longest: u32) -> Value {
+    json!({"won": won, "drawn": drawn, "lost": lost, "longest": longest})
+}
+
+#[test]
+fn the_small_endgames_have_their_known_counts() {
+    let tables = json!({
+        "3-3": table(140_621, 269, 28_736, 26),
+        "3-4": table(102_281, 658_117, 0, 33),
+        "4-3": table(75_397, 681_906, 3_095, 32),
+    });
+    assert_eq!(json_of("morris"), json!({"tables": tables}));
+}
+
+#[test]
+#[ignore = "takes a minute in a debug build"]
+fn the_larger_endgames_have_their_known_counts() {
+    let tables = &json_of("morris --endgame 5-5")["tables"];
+    assert_eq!(tables["4-4"], table(159, 3_225_409, 29, 9));
+    assert_eq!(tables["5-5"], table(28_819, 30_881_316, 4_289, 57));
+}
+
+#[test]
+fn bad_endgames_are_refused() {
+    for (endgame, message) in
+        [("4", "such as 4-3"), ("10-3", "from 3 to 9"), ("3-x", "from 3 to 9")]
+    {
+        let output = command(&format!("morris --endgame {endgame}")).output().unwrap();
+        assert!(!output.status.success());
+        assert!(String::from_utf8_lossy(&output.stderr).contains(message));
+    }
+}
