@@ -1,6 +1,7 @@
 //! The workloads that both sides of a race are given.
 
 pub mod dobutsu;
+pub mod endings;
 
 use std::fmt::Debug;
 use std::time::{Duration, Instant};

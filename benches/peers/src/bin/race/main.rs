@@ -3,6 +3,7 @@
 mod reachability;
 mod run;
 mod searches;
+mod tables;
 mod whole_games;
 
 use std::path::{Path, PathBuf};
@@ -25,6 +26,9 @@ enum Group {
     Words,
     Listing,
     Quixo,
+    Morris,
+    Dobutsu,
+    Chess,
     Graph,
     Cluster,
 }
@@ -52,6 +56,13 @@ struct Race {
     gamesman: Option<PathBuf>,
     #[arg(long, value_name = "PROGRAM")]
     oink: Option<PathBuf>,
+    /// Malom's solver, built for strong solutions, with its tables of moves in the working folder
+    #[arg(long, value_name = "PROGRAM")]
+    malom: Option<PathBuf>,
+    #[arg(long, value_name = "PROGRAM")]
+    gentb: Option<PathBuf>,
+    #[arg(long, value_name = "PROGRAM")]
+    rtbgen: Option<PathBuf>,
     /// A Python script that solves the word list given as its argument
     #[arg(long, value_name = "SCRIPT")]
     word_baseline: Option<PathBuf>,
@@ -108,7 +119,7 @@ fn build() {
             "--manifest-path ../../Cargo.toml --target-dir ../../target --examples --features cluster",
             "",
         ),
-        ("--target-dir target --bin ours", ""),
+        ("--target-dir target --bin ours --bin tables", ""),
         ("--target-dir target/native --bin rivals", "-C target-cpu=native"),
     ] {
         let mut cargo = Command::new(env!("CARGO"));
@@ -137,6 +148,9 @@ fn main() {
             Group::Words => race.word_game(),
             Group::Listing => race.listing(),
             Group::Quixo => race.quixo(),
+            Group::Morris => race.morris(),
+            Group::Dobutsu => race.dobutsu(),
+            Group::Chess => race.chess(),
             Group::Graph => race.graph(),
             Group::Cluster => race.cluster(),
         }
