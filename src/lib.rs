@@ -1,5 +1,9 @@
 #![doc = include_str!("../README.md")]
 
+// Unit tests share the arenas of the other tests, which name the crate.
+#[cfg(test)]
+extern crate self as attractor;
+
 mod arena;
 mod budget;
 mod check;

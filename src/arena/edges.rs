@@ -1,11 +1,27 @@
 //! Adjacency lists in two flat arrays.
 
+use super::states::LOOKAHEAD;
+use super::threshold;
 use crate::budget::Budget;
 use crate::memory;
 use crate::platform::prefetch;
+use crate::value::Player;
 
 /// Below this many edges, threads cost more than they save.
-const PARALLEL_FROM: usize = 1 << 20;
+const PARALLEL_FROM: usize = threshold(1 << 20, 16);
+
+/// A move's target, where `one` has the part that One has before the move. No position's number
+/// needs the top bit, so that marks a move across which a symmetry exchanges the players.
+#[inline(always)]
+pub(crate) fn target(position: u32, one: Player) -> u32 {
+    position | (one as u32) << 31
+}
+
+/// The two parts of a [`target`].
+#[inline(always)]
+pub(crate) fn parts_of(target: u32) -> (u32, Player) {
+    (target & u32::MAX >> 1, if target >> 31 == 0 { Player::One } else { Player::Two })
+}
 
 /// For each position in turn, a list of positions.
 #[derive(Clone, Debug)]
@@ -17,6 +33,7 @@ pub(crate) struct Edges {
 
 impl Edges {
     pub const MAX: usize = u32::MAX as usize;
+    pub const RUN: usize = threshold(1 << 15, 4);
 
     pub fn new() -> Self {
         let mut edges = Self { offsets: Vec::new(), targets: Vec::new() };
@@ -65,8 +82,61 @@ impl Edges {
 
     /// The same edges, turned around.
     pub fn reversed(&self, budget: &Budget) -> Self {
-        let into = |source: u32| self.of(source).iter().map(move |&target| (target, source));
+        let into = |source: u32| {
+            let parts = self.of(source).iter().map(|&next| parts_of(next));
+            parts.map(move |(next, one)| (next, target(source, one)))
+        };
         Self::group(self.len(), || (0..self.len() as u32).flat_map(into), budget)
+    }
+
+    /// Shortens the lists in place, a run of [`RUN`](Self::RUN) positions at a time, in the runs that
+    /// are `chosen`. `keep` is given a position and its list, moves the items to keep to the front,
+    /// and returns how many they are. `prefetch` sees each item a little earlier.
+    pub fn shorten(
+        &mut self,
+        chosen: &[bool],
+        prefetch: impl Fn(u32) + Sync,
+        keep: impl Fn(usize, &mut [u32]) -> usize + Sync,
+        budget: &Budget,
+    ) {
+        let (mut runs, mut unshared, mut first_edge) = (Vec::new(), &mut self.targets[..], 0);
+        for (run, ends) in self.offsets[1..].chunks_mut(Self::RUN).enumerate() {
+            let (lists, end) = (unshared, ends[ends.len() - 1] as usize);
+            let (lists, rest) = lists.split_at_mut(end - first_edge);
+            runs.push((run, first_edge, ends, lists));
+            (unshared, first_edge) = (rest, end);
+        }
+        // Each run closes up on its own, and then the gaps between them are closed.
+        let runs = budget.map(runs, |(run, first_edge, ends, lists)| {
+            let (mut start, mut kept) = (0, 0);
+            for (position, offset) in
+                (run * Self::RUN..).zip(&mut *ends).take_while(|_| chosen[run])
+            {
+                let end = *offset as usize - first_edge;
+                let ahead = lists.get(start + LOOKAHEAD..end + LOOKAHEAD).unwrap_or_default();
+                ahead.iter().for_each(|&item| prefetch(item));
+                let count = keep(position, &mut lists[start..end]);
+                lists.copy_within(start..start + count, kept);
+                (start, kept) = (end, kept + count);
+                *offset = (first_edge + kept) as u32;
+            }
+            (first_edge..ends[ends.len() - 1] as usize, ends)
+        });
+        let mut total = 0;
+        for (kept, ends) in runs {
+            if kept.start > total {
+                ends.iter_mut().for_each(|end| *end -= (kept.start - total) as u32);
+                self.targets.copy_within(kept.clone(), total);
+            }
+            total += kept.len();
+        }
+        self.targets.truncate(total);
+        self.targets.shrink_to_fit();
+    }
+
+    /// Where each list starts and where the last one ends, and all the lists end to end.
+    pub fn into_arrays(self) -> (Vec<u32>, Vec<u32>) {
+        (self.offsets, self.targets)
     }
 
     /// The number of lists.
@@ -79,6 +149,22 @@ impl Edges {
         memory::reserve(&mut lengths, self.len());
         lengths.extend(self.offsets.windows(2).map(|ends| ends[1] - ends[0]));
         lengths
+    }
+
+    /// How many lists are not empty.
+    pub fn source_count(&self) -> usize {
+        self.offsets.windows(2).filter(|ends| ends[0] < ends[1]).count()
+    }
+
+    /// The positions whose lists are not empty.
+    pub fn sources(&self) -> Vec<u32> {
+        let (mut sources, mut len) = (memory::filled(self.source_count() + 1, || 0), 0);
+        for (position, ends) in (0..).zip(self.offsets.windows(2)) {
+            sources[len] = position;
+            len += usize::from(ends[0] < ends[1]);
+        }
+        sources.truncate(len);
+        sources
     }
 
     pub fn edge_count(&self) -> usize {

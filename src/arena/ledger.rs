@@ -121,7 +121,6 @@ impl Ledger {
     }
 
     #[inline]
-    #[allow(dead_code)]
     pub fn prefetch(&self, position: usize) {
         with_cells!(&self.cells, cells => prefetch(&cells[position]));
     }

@@ -1,16 +1,21 @@
 //! The explicit graph of a game.
 
+mod batch;
+mod buckets;
 mod edges;
 mod explore;
 mod graph;
 mod graph_game;
 mod ledger;
+mod pipeline;
 mod states;
 
 use petgraph::graph::{DiGraph, NodeIndex};
 
-pub(crate) use edges::Edges;
-pub(crate) use explore::explore;
+pub(crate) use edges::{Edges, parts_of};
+#[cfg(test)]
+pub(crate) use explore::explore_on;
+pub(crate) use explore::{explore, explore_and_tidy, unexplored};
 pub(crate) use graph::Graph;
 pub use graph_game::GraphGame;
 pub(crate) use ledger::{Code, Ledger, Role};
@@ -22,6 +27,11 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::{Game, Plain};
 use crate::payoff::{Outcome, Payoff};
+
+/// A size at which work changes its ways. Unit tests get a tiny one, which their arenas cross.
+pub(crate) const fn threshold(size: usize, in_tests: usize) -> usize {
+    if cfg!(test) { in_tests } else { size }
+}
 
 /// Every position that some start states can reach, and the moves between them.
 ///

@@ -3,12 +3,16 @@
 use std::hash::{BuildHasher, Hash};
 
 use foldhash::fast::FixedState;
-use wide::u8x16;
 
+use super::buckets::{self, Bucket};
+use super::threshold;
+use crate::budget::Budget;
 use crate::memory;
 use crate::platform::prefetch;
 
-const SLOTS: usize = 12;
+/// Below this many states, threads would build the index no faster.
+const PARALLEL_FROM: usize = threshold(1 << 18, 16);
+const FEWEST_BUCKETS: usize = threshold(8, 1);
 /// The index doubles when its buckets hold this many states on average.
 const FULL_AT: usize = 9;
 /// How far ahead of a lookup its bucket is prefetched.
@@ -31,59 +35,16 @@ pub(crate) struct States<State> {
     heap_error: isize,
 }
 
-/// One cache line of the index.
-#[derive(Clone, Debug, Default)]
-#[repr(align(64))]
-struct Bucket {
-    /// A byte of each state's hash, never zero. Sixteen, so that one instruction compares them all.
-    tags: [u8; 16],
-    numbers: [u32; SLOTS],
-}
-
-impl Bucket {
-    #[inline(always)]
-    fn tag(hash: u64) -> u8 {
-        ((hash >> 56) as u8).max(1)
-    }
-
-    /// A bit for each slot that has this tag.
-    #[inline(always)]
-    fn slots_with(&self, tag: u8) -> u16 {
-        u8x16::from(self.tags).simd_eq(u8x16::splat(tag)).to_bitmask() as u16
-    }
-
-    #[inline(always)]
-    fn len(&self) -> usize {
-        self.slots_with(0).trailing_zeros() as usize
-    }
-
-    /// The numbers whose tag matches `hash`.
-    #[inline(always)]
-    fn matches(&self, hash: u64) -> impl Iterator<Item = u32> {
-        let mut slots = self.slots_with(Self::tag(hash));
-        std::iter::from_fn(move || {
-            let number = *self.numbers.get(slots.trailing_zeros() as usize)?;
-            slots &= slots - 1;
-            Some(number)
-        })
-    }
-
-    #[inline(always)]
-    fn push(&mut self, hash: u64, number: u32) {
-        let slot = self.len();
-        self.numbers[slot] = number;
-        // All tags at once: reading them soon after a store of one byte would stall.
-        let place =
-            u8x16::from(std::array::from_fn(|it| it as u8)).simd_eq(u8x16::splat(slot as u8));
-        self.tags = (u8x16::from(self.tags) | place & u8x16::splat(Self::tag(hash))).into();
-    }
-}
-
 impl<State: Eq + Hash> States<State> {
     pub const MAX: usize = i32::MAX as usize;
 
     pub fn new() -> Self {
-        Self { states: Vec::new(), buckets: vec![Bucket::default(); 8], heap: 0, heap_error: 0 }
+        Self {
+            states: Vec::new(),
+            buckets: vec![Bucket::default(); FEWEST_BUCKETS],
+            heap: 0,
+            heap_error: 0,
+        }
     }
 
     #[inline]
@@ -115,8 +76,14 @@ impl<State: Eq + Hash> States<State> {
 
     #[inline(always)]
     pub fn heap_of(&self, state: &State) -> usize {
-        let has_heap = std::mem::needs_drop::<State>();
-        if has_heap { memory::heap_of(state).saturating_add_signed(self.heap_error) } else { 0 }
+        self.scales()(state)
+    }
+
+    /// [`heap_of`](Self::heap_of), for use while another thread adds states.
+    #[inline(always)]
+    pub fn scales(&self) -> impl Fn(&State) -> usize + Sync + use<State> {
+        let (has_heap, error) = (std::mem::needs_drop::<State>(), self.heap_error);
+        move |state| if has_heap { memory::heap_of(state).saturating_add_signed(error) } else { 0 }
     }
 
     /// The bytes in use once there is room for `extra` more states.
@@ -131,13 +98,12 @@ impl<State: Eq + Hash> States<State> {
     }
 
     /// The number that a state with this hash most likely has, if it is known. It takes no branch,
-    /// and starts to fetch the state of that number.
+    /// and starts to fetch the state of that number, and the bucket that this one spills into.
     #[inline(always)]
     pub fn guess(&self, hash: u64) -> u32 {
         let bucket = &self.buckets[hash as usize & (self.buckets.len() - 1)];
-        let slot = bucket.slots_with(Bucket::tag(hash)).trailing_zeros() as usize;
-        let number =
-            std::hint::select_unpredictable(slot < SLOTS, bucket.numbers[slot.min(SLOTS - 1)], 0);
+        let number = bucket.first_match(hash);
+        self.prefetch(hash.wrapping_add(bucket.is_full().into()));
         self.states.get(number as usize).map(prefetch);
         number
     }
@@ -159,7 +125,7 @@ impl<State: Eq + Hash> States<State> {
                     return Ok(number);
                 }
             }
-            if bucket.len() < SLOTS {
+            if !bucket.is_full() {
                 return Err(index);
             }
             index += 1;
@@ -190,7 +156,7 @@ impl<State: Eq + Hash> States<State> {
     }
 
     fn buckets_for(&self, len: usize) -> usize {
-        let mut buckets = self.buckets.len();
+        let mut buckets = self.buckets.len().max(FEWEST_BUCKETS);
         while len > buckets * FULL_AT {
             // While the index is small, fewer rebuilds matter more than spare room.
             buckets *= if buckets < 1 << 17 { 4 } else { 2 };
@@ -203,22 +169,29 @@ impl<State: Eq + Hash> States<State> {
     fn grow(&mut self) {
         let count = self.buckets_for(self.len());
         self.buckets = Vec::new();
-        self.buckets = memory::filled(count, Bucket::default);
-        let mut hashes = [0; 256];
-        let mut number = 0;
-        for batch in self.states.chunks(hashes.len()) {
-            for (hash, state) in hashes.iter_mut().zip(batch) {
-                *hash = hash_of(state);
-                self.prefetch(*hash);
-            }
-            for &hash in &hashes[..batch.len()] {
-                let mut index = hash as usize & (count - 1);
-                while self.buckets[index].len() == SLOTS {
-                    index = (index + 1) & (count - 1);
-                }
-                self.buckets[index].push(hash, number);
-                number += 1;
-            }
+        self.buckets = buckets::build(&self.states, count);
+    }
+}
+
+impl<State: Eq + Hash + Sync> States<State> {
+    /// Grows the index now, on the budget's threads, if `extra` more states would make it grow.
+    pub fn reserve(&mut self, extra: usize, budget: &Budget) {
+        let count = self.buckets_for(self.len() + extra);
+        if count > self.buckets.len() {
+            self.buckets = Vec::new();
+            self.buckets = if self.len() < PARALLEL_FROM || budget.thread_count() == 1 {
+                buckets::build(&self.states, count)
+            } else {
+                buckets::build_in_parallel(&self.states, count, budget)
+            };
         }
+    }
+
+    /// Frees the index while `work` runs, which is told the bytes that are still in use.
+    pub fn without_index<T>(&mut self, budget: &Budget, work: impl FnOnce(usize) -> T) -> T {
+        self.buckets = Vec::new();
+        let result = work(self.bytes());
+        self.reserve(0, budget);
+        result
     }
 }

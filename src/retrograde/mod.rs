@@ -1,11 +1,15 @@
 //! Solving backward from the finals.
 
 mod attractor;
+mod chains;
 mod graph_solution;
 mod levels;
 mod propagate;
 mod solution;
 mod sweep;
+#[cfg(test)]
+mod tests;
+mod thin;
 
 pub use attractor::Attractor;
 pub use graph_solution::GraphSolution;

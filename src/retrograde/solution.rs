@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use super::settle;
-use crate::arena::{Graph, Ledger, States, explore};
+use super::propagate::{is_worth_a_copy, propagate, propagate_in_place};
+use super::sweep::sweep;
+use super::thin::Thinning;
+use crate::arena::{Graph, Ledger, States, explore_and_tidy, unexplored};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -11,6 +13,7 @@ use crate::held::Held;
 use crate::payoff::{Outcome, Payoff};
 use crate::solver::Solver;
 use crate::spot_check;
+use crate::symmetry::fold;
 use crate::value::{Player, Value};
 
 /// Solves every position that the start can reach, in time linear in their moves.
@@ -51,9 +54,24 @@ pub fn solve_from<'g, G: Game<P>, P: Payoff>(
     budget: &Budget,
 ) -> Result<Solution<'g, G, P>> {
     let (game, meter) = (game.into(), budget.start()?);
-    let Graph { states, moves, mut ledger } = explore(&*game, starts, |_| None, &meter)?;
-    spot_check::symmetry_of_sample(&*game, states.as_slice(), moves.edge_count())?;
-    settle(&moves, &mut ledger, states.memory_with(0), &meter)?;
+    let (mut graph, mut thinning) =
+        (unexplored(&*game, starts, &meter)?, Thinning::new(P::IS_SCORED));
+    explore_and_tidy(&*game, &mut graph, |_| None, |graph| thinning.tidy(graph, budget), &meter)?;
+    let Graph { mut states, moves, mut ledger } = graph;
+    spot_check::symmetry_of_sample(
+        &*game,
+        states.as_slice(),
+        moves.edge_count() + thinning.dropped,
+    )?;
+    let held = states.memory_with(0);
+    if sweep(&moves, &mut ledger, held, &meter)? {
+        // Every position is settled.
+    } else if is_worth_a_copy(&moves, &ledger, held, &meter) {
+        propagate(&moves, &mut ledger, held, &meter)?;
+    } else {
+        states
+            .without_index(budget, |held| propagate_in_place(moves, &mut ledger, held, &meter))?;
+    }
     Ok(Solution { game, states, ledger, budget: budget.clone() })
 }
 
@@ -107,8 +125,9 @@ impl<G: Game<P>, P: Payoff> Solver<G, P> for Solution<'_, G, P> {
 
     #[inline]
     fn value(&self, state: &G::State) -> Result<Value> {
-        let position = self.states.number_of(&self.game.canonical(state.clone()));
-        Ok(self.ledger.value(position.ok_or_else(|| Error::unsolved(state))? as usize))
+        let (image, one) = fold(&*self.game, state.clone());
+        let position = self.states.number_of(&image).ok_or_else(|| Error::unsolved(state))?;
+        Ok(self.ledger.value(position as usize).seen_by(one))
     }
 }
 
