@@ -1,14 +1,15 @@
 //! Which move is likeliest to prove a result cheaply.
 //!
-//! The weights were fitted to the sizes of searches from random positions. They decide only the
-//! order of moves, never an answer.
+//! `fit`, in `benches/peers`, fitted the weights to the sizes of searches from 400 random 7x6
+//! positions of 14 to 17 moves, starting from earlier weights. They decide only the order of moves,
+//! never an answer.
 
 use super::Bits;
 use super::follow_up::FollowUp;
 use super::shape::{Shape, lines};
 
 /// One for each of [`Aftermath::terms`].
-pub(super) const WEIGHTS: [i64; 12] = [20, 54, 50, -42, -41, 124, -49, 13, 15, -48, 20, -17];
+pub(super) const WEIGHTS: [i64; 11] = [20, 216, 200, -42, -41, 93, -25, 30, -48, 20, -17];
 
 /// The board just after a move. A threat is a free cell that would complete a line.
 pub(super) struct Aftermath<B> {
@@ -38,13 +39,12 @@ impl<B: Bits> Aftermath<B> {
         let if_following = |term: i64| if follow_up.is_possible { term } else { 0 };
 
         let (mut my_prospects, mut their_prospects) = (B::NONE, B::NONE);
-        let (mut my_lines_above, mut their_lines_above, mut their_pairs_above) = (0, 0, 0);
+        let (mut their_lines_above, mut their_pairs_above) = (0, 0);
         for step in shape.slants {
             let (my_lines, their_lines) = (lines(mine | free, step), lines(theirs | free, step));
             let their_pairs = their_lines & holding_two(theirs, step);
             // The cell above is the one that this move hands to the opponent.
             let handed_over = holding_one(cell << 1 & free, step);
-            my_lines_above += count(my_lines & handed_over & holding_one(mine, step));
             their_lines_above += count(their_lines & handed_over);
             their_pairs_above += count(their_pairs & handed_over);
             my_prospects |= cells_of(my_lines & holding_two(mine, step), step);
@@ -58,7 +58,6 @@ impl<B: Bits> Aftermath<B> {
             count(gifts),
             if_following(follow_up.follower_lines.any().into()),
             if_following(count(follow_up.leader_lines)),
-            my_lines_above,
             their_lines_above,
             their_pairs_above,
             count(my_prospects & free & playable << 1),

@@ -122,7 +122,9 @@ fn judge<Set: Cells>(
     (weigh(terms(&own, &other), weight), worst, best)
 }
 
-/// One for each of [`terms`].
+/// One for each of [`terms`]. They decide only the order of moves, never an answer. `fit`, in
+/// `benches/peers`, did not produce them, but on random 8x8 positions it finds none that are more
+/// than about 1% better.
 const WEIGHTS: [i64; 10] = [34, 12, 4, 3, 20, 1, -20, -4, -16, -5];
 
 /// What speaks for a move, and then what speaks against it.
