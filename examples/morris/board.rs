@@ -27,6 +27,13 @@ pub fn neighbours(points: u32) -> u32 {
     clockwise(points) | anticlockwise(points) | (sides << 8 | sides >> 8) & POINTS
 }
 
+#[inline(always)]
+pub fn can_slide(stones: u32, empty: u32) -> bool {
+    // Mostly this quick look along the squares finds a step.
+    let borders = (stones & empty >> 1) | (empty & stones >> 1);
+    borders & 0x7f_7f7f != 0 || neighbours(stones) & empty != 0
+}
+
 /// The points at which one more stone would stand in a mill with two of `stones`.
 #[inline(always)]
 pub fn completions(stones: u32) -> u32 {

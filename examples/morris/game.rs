@@ -6,7 +6,7 @@ use attractor::numbering::{Description, Numbering, count, pieces};
 use attractor::{Candidate, Game, Goal, Indexed, Outcome, Player, Result};
 
 use crate::board::{
-    Gait, POINTS, SYMMETRIES, completions, in_mills, is_in_mill, neighbours, pop, steps,
+    Gait, POINTS, SYMMETRIES, can_slide, completions, in_mills, is_in_mill, neighbours, pop, steps,
 };
 
 pub struct Morris {
@@ -114,8 +114,8 @@ impl Game for Morris {
     #[inline(always)]
     fn outcome(&self, position: &Position) -> Option<Outcome> {
         let stones = position.own.count_ones() + u32::from(position.unplaced).div_ceil(2);
-        let is_blocked = neighbours(position.own) & position.empty() == 0;
-        let is_lost = (stones < 3) | (is_blocked & (stones > 3) & (position.unplaced == 0));
+        let must_slide = || stones > 3 && position.unplaced == 0;
+        let is_lost = stones < 3 || !can_slide(position.own, position.empty()) && must_slide();
         is_lost.then_some(Outcome::win(!position.mover))
     }
 

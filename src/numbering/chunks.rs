@@ -1,17 +1,18 @@
 //! Cutting a set of cells into parts that are small enough to look up in a table.
 
-/// A small board is one chunk, and a middling one is cut into bytes. A large board can be solved
-/// only with few pieces, so there each piece is a chunk.
+/// A board of up to `SMALL` cells has chunks of 12, and a middling one is cut into bytes. A large
+/// board can be solved only with few pieces, so there each piece is a chunk.
 ///
 /// A table has an *entry* for each chunk and each set of cells within it.
-pub(super) struct Chunks<const CELLS: usize>;
+pub(super) struct Chunks<const CELLS: usize, const SMALL: usize>;
 
-impl<const CELLS: usize> Chunks<CELLS> {
+impl<const CELLS: usize, const SMALL: usize> Chunks<CELLS, SMALL> {
     const IS_SPARSE: bool = CELLS > 32;
-    const WIDTH: usize = if CELLS <= 12 { 12 } else { 8 };
+    const WIDTH: usize = if CELLS <= SMALL { 12 } else { 8 };
     const COUNT: usize = CELLS.div_ceil(Self::WIDTH);
 
-    pub const ENTRIES: usize = if Self::IS_SPARSE { 65 } else { Self::COUNT << Self::WIDTH };
+    pub const ENTRIES: usize =
+        if Self::IS_SPARSE { 65 } else { Self::COUNT.next_power_of_two() << Self::WIDTH };
     /// The most members of a set that can lie below one of its chunks.
     pub const MOST_BELOW: usize =
         if Self::IS_SPARSE { 63 } else { Self::COUNT.saturating_sub(1) * Self::WIDTH };

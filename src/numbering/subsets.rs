@@ -2,7 +2,8 @@
 //! depend on the size of the board.
 
 use super::bits::members;
-use super::chunks::Chunks;
+
+type Chunks<const CELLS: usize> = super::chunks::Chunks<CELLS, 24>;
 
 /// The ways to choose `chosen` of up to 64 cells.
 pub(super) fn binomial(cells: usize, chosen: usize) -> u64 {

@@ -1,8 +1,10 @@
 //! The group of a board's symmetries, and their action on sets of cells.
 
 use super::bits::members;
-use super::chunks::Chunks;
 use crate::error::{Error, Result};
+
+/// Each symmetry has a table of its own, so wide chunks would soon crowd the cache.
+type Chunks<const CELLS: usize> = super::chunks::Chunks<CELLS, 12>;
 
 /// A set of symmetries is the bits of a `u64`.
 pub(super) const MAX_SYMMETRIES: usize = 64;
