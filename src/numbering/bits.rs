@@ -44,6 +44,11 @@ impl Packer {
     }
 }
 
+#[inline(always)]
+pub(super) fn union<const N: usize>(sets: &[u64; N]) -> u64 {
+    sets.iter().fold(0, |union, set| union | set)
+}
+
 /// The members of a set, lowest first.
 #[inline(always)]
 pub(super) fn members(mut set: u64) -> impl Iterator<Item = usize> {

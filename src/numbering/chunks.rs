@@ -7,7 +7,7 @@
 pub(super) struct Chunks<const CELLS: usize, const SMALL: usize>;
 
 impl<const CELLS: usize, const SMALL: usize> Chunks<CELLS, SMALL> {
-    const IS_SPARSE: bool = CELLS > 32;
+    pub const IS_SPARSE: bool = CELLS > 32;
     const WIDTH: usize = if CELLS <= SMALL { 12 } else { 8 };
     const COUNT: usize = CELLS.div_ceil(Self::WIDTH);
 

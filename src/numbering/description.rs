@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::bits::Packer;
+use super::block::Block;
 use super::directory::{Amounts, Directory};
 use super::leaders::Leaders;
 use super::material::{Combination, MAX_COMBINATIONS, Material, Slot};
 use super::subsets::{Ranks, binomial, sets_of};
 use super::symmetries::Symmetries;
-use super::{Block, Numbering, ensure_table};
+use super::{Numbering, ensure_table};
 use crate::error::{Error, Result};
 
 const MAX_CELLS: usize = 64;
@@ -85,9 +86,8 @@ impl Description {
         let all = || stages.iter().flatten();
         let directory = Directory::new(&Vec::from_iter(all().copied()))?;
         let ways = |amounts: &Amounts<KINDS, COUNTERS>| ways::<_, LEADERS>(amounts.pieces, cells);
-        let leading = |amounts: &Amounts<KINDS, COUNTERS>| -> [usize; LEADERS] {
-            std::array::from_fn(|kind| amounts.pieces[kind] as usize)
-        };
+        let leading =
+            |amounts: &Amounts<KINDS, COUNTERS>| std::array::from_fn(|it| amounts.pieces[it]);
 
         let mut set_counts = vec![0; cells + 1];
         for amounts in all() {
@@ -96,45 +96,25 @@ impl Description {
             }
         }
         ensure_table(set_counts.iter().copied(), "ways to place the pieces of one kind")?;
-        let sizes: BTreeMap<_, _> =
-            all().map(|it| (leading(it), product(ways(it).into_iter().take(LEADERS)))).collect();
-        ensure_table(sizes.values().copied(), "ways to place the leaders")?;
+        // `Block::divide` needs this.
+        let limit = (1 << 63) / set_counts.iter().copied().fold(1, u64::max);
 
-        let (ranks, mut leaders, mut sections) =
-            (Ranks::new(), Leaders::default(), BTreeMap::new());
-        for &amounts in sizes.keys() {
-            let section =
-                leaders.add_section(amounts, cells, &is_allowed, (&symmetries, &ranks))?;
-            sections.insert(amounts, section);
+        let leads = all().map(leading).collect();
+        let (ranks, mut leaders) = (Ranks::new(), Leaders::new(&leads, cells)?);
+        let mut classes = BTreeMap::new();
+        for lead in leads {
+            classes
+                .insert(lead, leaders.classify(lead, cells, &is_allowed, (&symmetries, &ranks))?);
         }
 
-        let (mut blocks, mut ranges, mut end) = (Vec::new(), Vec::new(), 0u64);
+        let (mut blocks, mut ranges, mut end) = (Vec::new(), Vec::new(), 0);
         for (number, stage) in stages.iter().enumerate() {
             let first = end;
-            for &amounts in stage {
-                let (section, ways) = (sections[&leading(&amounts)].clone(), ways(&amounts));
-                let (start, per_class) = (end, product(ways.into_iter().skip(LEADERS)));
-                end = end.saturating_add(per_class.saturating_mul(section.classes.len() as u64));
-                let origin =
-                    start.wrapping_sub(per_class.wrapping_mul(section.classes.start.into()));
-                let per_rank = std::array::from_fn(|kind| product(ways.into_iter().skip(kind + 1)));
-                let (piece_count, ways) = (amounts.pieces.iter().sum(), ways.map(|it| it as u32));
-                let reciprocals = ways.map(|ways| (1u64 << 63).div_ceil(ways.into()));
-                blocks.push(Block {
-                    origin,
-                    piece_count,
-                    section,
-                    per_class,
-                    per_rank,
-                    ways,
-                    start,
-                    end,
-                    amounts,
-                    reciprocals,
-                });
+            for amounts in stage {
+                let block = Block::new(end, *amounts, &classes[&leading(amounts)], ways(amounts));
+                end = block.end;
+                blocks.push(block);
             }
-            // Up to this, multiplying by a reciprocal is exact.
-            let limit = (1 << 63) / set_counts.iter().fold(1, |most, &count| count.max(most));
             if end > limit {
                 return Err(Error::TooLarge { what: "indices", limit });
             } else if end == first {
@@ -214,20 +194,15 @@ fn spell_out<const KINDS: usize, const COUNTERS: usize>(
     Ok(amounts)
 }
 
-/// The ways to place each kind: a leader on the empty board, and any other on the cells that the
-/// kinds before it leave free.
+/// The ways to place each kind that does not lead, on the cells that the kinds before it leave free.
 fn ways<const KINDS: usize, const LEADERS: usize>(
     pieces: [u32; KINDS],
     cells: usize,
 ) -> [u64; KINDS] {
     std::array::from_fn(|kind| {
-        let taken: u32 = if kind < LEADERS { 0 } else { pieces[..kind].iter().sum() };
-        binomial(cells - taken as usize, pieces[kind] as usize)
+        let taken: u32 = pieces[..kind].iter().sum();
+        if kind < LEADERS { 1 } else { binomial(cells - taken as usize, pieces[kind] as usize) }
     })
-}
-
-fn product(factors: impl Iterator<Item = u64>) -> u64 {
-    factors.fold(1, u64::saturating_mul)
 }
 
 fn invalid(fact: std::fmt::Arguments, parameter: &str, value: usize) -> Error {

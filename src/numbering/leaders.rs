@@ -1,9 +1,11 @@
 //! The table of the leading kinds of piece. It says which symmetry brings a position to its standard
 //! orientation, so that the others need not be tried.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::bits::members;
+use super::bits::{members, union};
+use super::ensure_table;
 use super::subsets::{Ranks, binomial, sets_of};
 use super::symmetries::{MAX_SYMMETRIES, Symmetries};
 use crate::error::{Error, Result};
@@ -17,75 +19,76 @@ pub(super) struct Class<const LEADERS: usize> {
     pub stabiliser: u64,
 }
 
-/// The part of the table for certain numbers of each leading kind.
-#[derive(Clone)]
-pub(super) struct Section<const LEADERS: usize> {
-    first_placement: u32,
-    /// The ways to place each kind on the empty board.
-    ways: [u32; LEADERS],
-    pub classes: Range<u32>,
-}
-
 /// Marks a placement that is not allowed. Its class is beyond the limit on tables.
 const BARRED: u32 = u32::MAX;
 
-#[derive(Clone, Default)]
+/// A placement's number has a digit for each kind, which counts through its sets, smaller ones first.
+#[derive(Clone)]
 pub(super) struct Leaders<const LEADERS: usize> {
+    /// For each kind and each size, the digit of the first such set. The last entry is the radix.
+    firsts: [[u64; 66]; LEADERS],
     /// For each placement, its class and the symmetry that takes it to the class's `pieces`.
     placements: Vec<u32>,
     pub classes: Vec<Class<LEADERS>>,
 }
 
-impl<const LEADERS: usize> Section<LEADERS> {
-    #[inline(always)]
-    fn place<const CELLS: usize>(&self, pieces: &[u64], ranks: &Ranks<CELLS>) -> usize {
-        let mut place = 0;
-        for (&set, &ways) in pieces[..LEADERS].iter().zip(&self.ways) {
-            place = place * u64::from(ways) + ranks.of(set);
-        }
-        self.first_placement as usize + place as usize
-    }
-}
-
 impl<const LEADERS: usize> Leaders<LEADERS> {
+    /// Makes room for `all` these amounts of each kind, with no placement allowed yet.
+    pub fn new(all: &BTreeSet<[u32; LEADERS]>, cells: usize) -> Result<Self> {
+        let mut firsts = [[0u64; 66]; LEADERS];
+        for (kind, firsts) in firsts.iter_mut().enumerate() {
+            for size in 0..=64 {
+                let occurs = all.iter().any(|amounts| amounts[kind] as usize == size);
+                let sets = if occurs { binomial(cells, size) } else { 0 };
+                firsts[size + 1] = firsts[size].saturating_add(sets);
+            }
+        }
+        let count = firsts.iter().fold(1u64, |count, firsts| count.saturating_mul(firsts[65]));
+        ensure_table([count], "ways to place the leaders")?;
+        Ok(Self { firsts, placements: vec![BARRED; count as usize], classes: Vec::new() })
+    }
+
     /// The number of a placement's class, and the symmetry that takes it there. If the placement is
     /// not allowed, there is no such class.
     #[inline(always)]
     pub fn look_up<const CELLS: usize>(
         &self,
-        section: &Section<LEADERS>,
         pieces: &[u64],
         ranks: &Ranks<CELLS>,
     ) -> (usize, usize) {
-        let entry = self.placements[section.place(pieces, ranks)] as usize;
+        let entry = self.placements[self.number_of(pieces, ranks)] as usize;
         (entry / MAX_SYMMETRIES, entry % MAX_SYMMETRIES)
     }
 
-    /// Adds the placements of `amounts` pieces on `cells`.
-    pub fn add_section<const CELLS: usize>(
+    #[inline(always)]
+    fn number_of<const CELLS: usize>(&self, pieces: &[u64], ranks: &Ranks<CELLS>) -> usize {
+        let mut number = 0;
+        for (&set, firsts) in pieces[..LEADERS].iter().zip(&self.firsts) {
+            number = number * firsts[65] + firsts[set.count_ones() as usize] + ranks.of(set);
+        }
+        number as usize
+    }
+
+    /// Sorts the allowed placements of `amounts` pieces into classes, and returns their numbers.
+    pub fn classify<const CELLS: usize>(
         &mut self,
-        amounts: [usize; LEADERS],
+        amounts: [u32; LEADERS],
         cells: usize,
         is_allowed: impl Fn([u64; LEADERS]) -> bool,
         (symmetries, ranks): (&Symmetries<CELLS>, &Ranks<CELLS>),
-    ) -> Result<Section<LEADERS>> {
-        let ways = amounts.map(|amount| binomial(cells, amount) as u32);
-        let (first, first_class) = (self.placements.len(), self.classes.len() as u32);
-        let mut section = Section { first_placement: first as u32, ways, classes: 0..0 };
-        let sets: [Vec<u64>; LEADERS] =
-            std::array::from_fn(|kind| sets_of(amounts[kind]).take(ways[kind] as usize).collect());
-        self.placements.resize(first + sets.iter().map(Vec::len).product::<usize>(), BARRED);
-
-        for place in first..self.placements.len() {
-            if self.placements[place] != BARRED {
-                continue;
-            }
-            let (mut pieces, mut digits) = ([0; LEADERS], place - first);
+    ) -> Result<Range<u64>> {
+        let first = self.classes.len() as u64;
+        let sets = amounts.map(|size| {
+            Vec::from_iter(sets_of(size as usize).take(binomial(cells, size as usize) as usize))
+        });
+        for mut digits in 0..sets.iter().map(Vec::len).product() {
+            let mut pieces = [0; LEADERS];
             for (set, sets) in pieces.iter_mut().zip(&sets).rev() {
                 (*set, digits) = (sets[digits % sets.len()], digits / sets.len());
             }
-            let covered = pieces.iter().fold(0, |covered, set| covered | set);
-            if covered.count_ones() as usize != amounts.iter().sum() || !is_allowed(pieces) {
+            let is_new = self.placements[self.number_of(&pieces, ranks)] == BARRED;
+            if !is_new || union(&pieces).count_ones() != amounts.iter().sum() || !is_allowed(pieces)
+            {
                 continue;
             }
             let mut stabiliser = 0;
@@ -95,13 +98,13 @@ impl<const LEADERS: usize> Leaders<LEADERS> {
                     return Err(lopsided(pieces, image));
                 }
                 stabiliser |= u64::from(image == pieces && symmetry != 0) << symmetry;
-                self.placements[section.place(&image, ranks)] =
-                    (self.classes.len() * MAX_SYMMETRIES + symmetries.inverse(symmetry)) as u32;
+                let entry = self.classes.len() * MAX_SYMMETRIES + symmetries.inverse(symmetry);
+                let number = self.number_of(&image, ranks);
+                self.placements[number] = entry as u32;
             }
             self.classes.push(Class { pieces, stabiliser });
         }
-        section.classes = first_class..self.classes.len() as u32;
-        Ok(section)
+        Ok(first..self.classes.len() as u64)
     }
 }
 

@@ -1,6 +1,7 @@
 #![doc = include_str!("../../docs/numbering.md")]
 
 mod bits;
+mod block;
 mod chunks;
 mod description;
 mod directory;
@@ -12,10 +13,11 @@ mod symmetries;
 use std::fmt;
 use std::ops::Range;
 
-use bits::{Packer, members};
+use bits::{Packer, members, union};
+use block::Block;
 pub use description::Description;
 use directory::{Amounts, Directory};
-use leaders::{Leaders, Section};
+use leaders::Leaders;
 pub use material::{Material, count, pieces};
 use subsets::Ranks;
 use symmetries::{MAX_SYMMETRIES, Symmetries, is_less};
@@ -44,7 +46,7 @@ pub struct Numbering<
 > {
     board: u64,
     stages: Vec<Range<u64>>,
-    blocks: Vec<Block<KINDS, COUNTERS, LEADERS>>,
+    blocks: Vec<Block<KINDS, COUNTERS>>,
     directory: Directory<KINDS, COUNTERS>,
     /// The block of every index that is a multiple of `1 << spacing`.
     signposts: Vec<u16>,
@@ -55,26 +57,6 @@ pub struct Numbering<
     /// For each size, the set of each rank.
     sets: Vec<Vec<u64>>,
     packer: Packer,
-}
-
-/// The consecutive indices of the positions with the same amounts. An index has as its digits the
-/// leaders' class, and then the rank of each other kind among the cells that are still free.
-#[derive(Clone)]
-#[repr(C)] // What `index` reads comes first, and so shares a cache line.
-struct Block<const KINDS: usize, const COUNTERS: usize, const LEADERS: usize> {
-    /// Where the block would start if its first class were number 0. It may wrap.
-    origin: u64,
-    piece_count: u32,
-    section: Section<LEADERS>,
-    /// What a step in the class, and in each rank, adds to the index.
-    per_class: u64,
-    per_rank: [u64; KINDS],
-    ways: [u32; KINDS],
-    start: u64,
-    end: u64,
-    amounts: Amounts<KINDS, COUNTERS>,
-    /// 2^63 over each of `ways`, rounded up: multiplying is several times faster than dividing.
-    reciprocals: [u64; KINDS],
 }
 
 impl<const CELLS: usize, const KINDS: usize, const COUNTERS: usize, const LEADERS: usize>
@@ -117,13 +99,11 @@ impl<const CELLS: usize, const KINDS: usize, const COUNTERS: usize, const LEADER
         let block = &self.blocks[number];
         let (mut pieces, mut digits) = ([0; KINDS], index - block.start);
         for kind in (LEADERS..KINDS).rev() {
-            let higher =
-                ((u128::from(2 * digits) * u128::from(block.reciprocals[kind])) >> 64) as u64;
-            let rank = digits - higher * u64::from(block.ways[kind]);
+            let (higher, rank) = block.divide(digits, kind);
             pieces[kind] = self.sets[block.amounts.pieces[kind] as usize][rank as usize];
             digits = higher;
         }
-        let class = &self.leaders.classes[block.section.classes.start as usize + digits as usize];
+        let class = &self.leaders.classes[(block.first_class + digits) as usize];
         pieces[..LEADERS].copy_from_slice(&class.pieces);
         let mut free = self.board ^ union(&class.pieces);
         for set in &mut pieces[LEADERS..] {
@@ -158,7 +138,7 @@ impl<const CELLS: usize, const KINDS: usize, const COUNTERS: usize, const LEADER
         if total != block.piece_count || total != (union(&pieces) & self.board).count_ones() {
             return None;
         }
-        let (number, symmetry) = self.leaders.look_up(&block.section, &pieces, &self.ranks);
+        let (number, symmetry) = self.leaders.look_up(&pieces, &self.ranks);
         let class = self.leaders.classes.get(number)?;
         let turned = self.symmetries.image(symmetry, pieces, LEADERS);
         let least = self.symmetries.least(class.stabiliser, turned, LEADERS);
@@ -172,11 +152,6 @@ impl<const CELLS: usize, const KINDS: usize, const COUNTERS: usize, const LEADER
         debug_assert!((block.start..block.end).contains(&index));
         Some(index)
     }
-}
-
-#[inline(always)]
-fn union<const N: usize>(sets: &[u64; N]) -> u64 {
-    sets.iter().fold(0, |union, set| union | set)
 }
 
 impl<const CELLS: usize, const KINDS: usize, const COUNTERS: usize, const LEADERS: usize> fmt::Debug

@@ -44,6 +44,9 @@ impl<const CELLS: usize> Ranks<CELLS> {
 
     #[inline(always)]
     pub fn of(&self, set: u64) -> u64 {
+        if Chunks::<CELLS>::IS_SPARSE && set & set.wrapping_sub(1) == 0 {
+            return u64::from(set.trailing_zeros() % 64);
+        }
         let terms = &self.0[..Self::LEN];
         Chunks::<CELLS>::sum(
             set,
