@@ -134,6 +134,8 @@ pub enum Fault {
     WorseResult,
     /// The strategy promises a win, but play can go on for ever.
     Endless,
+    /// The strategy wins, but can take more plies than it promises.
+    TooSlow,
 }
 
 /// What is wrong with a saved file.

@@ -50,7 +50,9 @@ pub use game::{Game, Plain, replay};
 pub use held::Held;
 pub use indexed::Indexed;
 pub use knowledge::{Bounds, Candidate, Goal};
-pub use minmax::{Choice, Lookahead, Minmax, Verdict, Viewpoint};
+pub use minmax::{Choice, Lookahead, Minmax, Statistics, Verdict, Viewpoint};
+#[doc(hidden)]
+pub use minmax::{Method, Tuning};
 pub use payoff::{Outcome, Payoff, Score};
 pub use play::{Agent, DepthLimited, Dice, Match, Odds, OddsOptions, Perfect, Random, Style};
 pub use retrograde::{Attractor, Counts, GraphSolution, Solution, solve, solve_from};

@@ -33,6 +33,15 @@ pub trait Solver<G: Game<P>, P: Payoff = Outcome> {
     /// The result of perfect play from `state`.
     fn value(&self, state: &G::State) -> Result<Value>;
 
+    /// The value of `state` if the solver holds it, with no search. This is what a search that is
+    /// [probing](crate::Minmax::probing) the solver calls.
+    fn look_up(&self, state: &G::State) -> Result<Option<Value>> {
+        match self.value(state) {
+            Err(Error::Unsolved(_)) => Ok(None),
+            value => value.map(Some),
+        }
+    }
+
     /// The score alone, which a search finds more cheaply.
     fn score(&self, state: &G::State) -> Result<i32> {
         Ok(self.value(state)?.score())

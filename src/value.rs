@@ -138,6 +138,17 @@ impl Value {
         self.clamp(Self::new(i32::MIN, 0), Self::new(i32::MAX, 0))
     }
 
+    /// Whether it is a win in a number of plies that a game can have.
+    pub(crate) fn has_distance(self) -> bool {
+        self.plies().is_some_and(|plies| plies <= Self::MAX_PLIES)
+    }
+
+    /// Whether this lower bound says nothing.
+    #[inline(always)]
+    pub(crate) const fn is_below_all_scores(self) -> bool {
+        self.0 < Self::worst_of(i32::MIN).after_move().0
+    }
+
     /// The value of a move that leads to a position of this value.
     #[inline]
     pub(crate) const fn before_move(self) -> Self {

@@ -27,6 +27,23 @@ impl Window {
         Self { alpha: Value(beta.0 - 1), beta }.seen_by(player)
     }
 
+    /// [`at_least`](Self::at_least), for a caller's `value`. One with no distance, or with more than
+    /// any game has, asks about the score alone.
+    pub(crate) fn for_value(player: Player, value: Value) -> Self {
+        let own = value.seen_by(player);
+        match value.plies() {
+            Some(..=Value::MAX_PLIES) => Self::at_least(player, value),
+            _ => {
+                Self::above_score(own.wide_score() - i64::from(own >= Value::DRAW)).seen_by(player)
+            }
+        }
+    }
+
+    /// For a window that holds no value: the player who needs more than a draw to pass it.
+    pub(crate) fn attacker(self) -> Player {
+        if self.beta > Value::DRAW { Player::One } else { Player::Two }
+    }
+
     /// Decides whether the score is above `score`, at any distance.
     #[inline]
     pub(crate) fn above_score(score: i64) -> Self {

@@ -13,9 +13,7 @@ mod states;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 pub(crate) use edges::{Edges, parts_of};
-#[cfg(test)]
-pub(crate) use explore::explore_on;
-pub(crate) use explore::{explore, explore_and_tidy, unexplored};
+pub(crate) use explore::{explore, explore_and_tidy, explore_on, unexplored};
 pub(crate) use graph::Graph;
 pub use graph_game::GraphGame;
 pub(crate) use ledger::{Code, Ledger, Role};

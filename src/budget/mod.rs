@@ -98,6 +98,7 @@ impl Budget {
         Self { reporter: None, ..self }
     }
 
+    #[cfg(feature = "store")]
     pub(crate) fn untimed(self) -> Self {
         Self { time: None, deadline: None, ..self }
     }
@@ -106,6 +107,11 @@ impl Budget {
     pub(crate) fn ending_within(self, started: Instant, time: Duration) -> Self {
         let end = started.checked_add(time.min(self.time.unwrap_or(time)));
         Self { deadline: self.deadline.into_iter().chain(end).min(), ..self }
+    }
+
+    /// Whether some limit other than memory ends every job.
+    pub(crate) fn is_finite(&self) -> bool {
+        self.positions.is_some() || self.time.is_some() || self.deadline.is_some()
     }
 
     pub(crate) fn memory_limit(&self) -> usize {

@@ -77,7 +77,7 @@ impl<'a, G: Game<P>, P: Payoff> Region<'a, G, P> {
             moves => (Role::of(game, state), moves?),
         };
         rules::inspect(game, state, &moves)
-            .and_then(|()| hooks::inspect_symmetry(game, state, &moves))
+            .and_then(|()| hooks::inspect_symmetry(game, state))
             .and_then(|()| inspect(state))
             .map_err(|finding| self.refuted(finding, position, None))?;
 
@@ -115,7 +115,7 @@ impl<'a, G: Game<P>, P: Payoff> Region<'a, G, P> {
     fn inspect_keys(&self) -> Result<()> {
         let mut owners = HashMap::default();
         for (position, state) in self.graph.states.as_slice().iter().enumerate() {
-            let Some(key) = self.game.key(state) else { continue };
+            let Some(key) = self.game.wide_key(state) else { continue };
             let owner = *owners.entry(key).or_insert(state);
             ensure(owner == state, Fault::Key, || {
                 format!("{owner:?} and {state:?} share the key {key:#x}")

@@ -1,7 +1,7 @@
 //! Players take matches from a pile in turn.
 
 use crate::impartial::HeapGame;
-use crate::{Bounds, Game, Outcome, Player, Result};
+use crate::{Game, Outcome, Player, Result};
 
 /// Whoever cannot take loses, so the last match wins; in misère play it is the other way round.
 #[derive(Clone, Debug)]
@@ -67,10 +67,5 @@ impl Game for Matchsticks {
     fn outcome(&self, pile: &Pile) -> Option<Outcome> {
         let winner = if self.is_misere { pile.mover } else { !pile.mover };
         self.takes.iter().all(|&take| take > pile.left).then_some(Outcome::win(winner))
-    }
-
-    #[inline]
-    fn bounds(&self, _: &Pile) -> Bounds {
-        Bounds::UNSCORED
     }
 }

@@ -1,6 +1,6 @@
 //! Players add to a running total in turn.
 
-use crate::{Bounds, Error, Game, Outcome, Player, Result};
+use crate::{Error, Game, Outcome, Player, Result};
 
 /// A move may not overshoot the target, and whoever cannot move loses: reaching the target wins.
 #[derive(Clone, Debug)]
@@ -73,10 +73,5 @@ impl Game for Race {
             return Some(Outcome::DRAW);
         }
         self.successors(tally).next().is_none().then_some(Outcome::win(!tally.mover))
-    }
-
-    #[inline]
-    fn bounds(&self, _: &Tally) -> Bounds {
-        Bounds::UNSCORED
     }
 }

@@ -1,7 +1,7 @@
 //! Three in a row on a board of three by three.
 
 use super::square::{self, Cells, Symmetries};
-use crate::{Bounds, Game, Indexed, Outcome, Player, Result};
+use crate::{Game, Indexed, Outcome, Player, Result};
 
 /// Player One is X and moves first. Cells are numbered 1 to 9, row by row.
 #[derive(Clone, Debug)]
@@ -134,11 +134,6 @@ impl Game for TicTacToe {
     #[inline]
     fn canonical(&self, board: Board) -> Board {
         Board(self.symmetries.least_image(board.0))
-    }
-
-    #[inline]
-    fn bounds(&self, _: &Board) -> Bounds {
-        Bounds::UNSCORED
     }
 
     #[inline]

@@ -10,17 +10,18 @@ use crate::budget::Budget;
 use crate::error::{Error, Fault, Result};
 use crate::game::Game;
 use crate::payoff::Payoff;
+use crate::value::Value;
 
-/// A step of a depth-first walk.
+/// A step of a depth-first search.
 enum Step<State, Move> {
     Enter(Option<Move>, State),
     Leave(State),
 }
 
-#[derive(PartialEq)]
 enum Visit {
     OnLine,
-    Proven,
+    /// With the plies of the longest line from here that ends in just the promised score.
+    Proven(Option<u32>),
 }
 
 impl<State: Clone + Eq + Hash + Debug, Move: Clone + Eq + Debug> Strategy<State, Move> {
@@ -37,8 +38,59 @@ impl<State: Clone + Eq + Hash + Debug, Move: Clone + Eq + Debug> Strategy<State,
         promise: impl Payoff,
         budget: &Budget,
     ) -> Result<()> {
+        self.follow_all(game, promise.score(), budget).map(drop)
+    }
+
+    /// [`verify`](Self::verify) for the score of `promise`. If that is a win for the player, it
+    /// also checks the distance: every line ends with a larger score, or within that many plies.
+    ///
+    /// # Errors
+    ///
+    /// As [`verify`](Self::verify).
+    pub fn verify_value<G: Game<P, State = State, Move = Move>, P: Payoff>(
+        &self,
+        game: &G,
+        promise: Value,
+        budget: &Budget,
+    ) -> Result<()> {
+        let visits = self.follow_all(game, promise.score(), budget)?;
+        let plies_from = |state: &State| plies_from(game, &visits, state, promise.score());
+        let (Some(plies), Some(most)) = (plies_from(&self.start), promise.plies()) else {
+            return Ok(());
+        };
+        if plies <= most || promise.winner() != Some(self.player) {
+            return Ok(());
+        }
+        let (mut line, mut state) = (Vec::new(), self.start.clone());
+        for left in (0..plies).rev() {
+            let step = self.steps(game, &state).find(|(_, next)| plies_from(next) == Some(left));
+            let Some((action, next)) = step else { break };
+            line.push(action);
+            state = next;
+        }
+        let reason = format!("the win can take {plies} plies, not the {most} promised");
+        Err(Error::refuted(Fault::TooSlow, reason, line))
+    }
+
+    /// The moves that can be played: the strategy's own, or any of the opponent's.
+    fn steps<G: Game<P, State = State, Move = Move>, P: Payoff>(
+        &self,
+        game: &G,
+        state: &State,
+    ) -> impl Iterator<Item = (Move, State)> {
+        let chosen = self.get(state).filter(|_| game.player(state) == self.player);
+        game.successors(state)
+            .filter(move |(action, _)| chosen.is_none_or(|chosen| chosen == action))
+    }
+
+    /// Follows every line, and fails at one that is worse than the score `promise`.
+    fn follow_all<G: Game<P, State = State, Move = Move>, P: Payoff>(
+        &self,
+        game: &G,
+        promise: i32,
+        budget: &Budget,
+    ) -> Result<HashMap<State, Visit>> {
         let meter = budget.start()?;
-        let promise = promise.score();
         let gain = |score: i32| i64::from(score) * i64::from(self.player.sign());
         let (mut visits, mut line, mut pushed) = (HashMap::new(), Vec::new(), 0);
         let mut steps = vec![Step::Enter(None, self.start.clone())];
@@ -49,7 +101,12 @@ impl<State: Clone + Eq + Hash + Debug, Move: Clone + Eq + Debug> Strategy<State,
                     state
                 }
                 Step::Leave(state) => {
-                    visits.insert(state, Visit::Proven);
+                    let nexts = self.steps(game, &state);
+                    let longest = nexts
+                        .filter_map(|(_, next)| plies_from(game, &visits, &next, promise))
+                        .max();
+                    visits
+                        .insert(state, Visit::Proven(longest.map(|plies| plies.saturating_add(1))));
                     line.pop();
                     continue;
                 }
@@ -113,6 +170,20 @@ impl<State: Clone + Eq + Hash + Debug, Move: Clone + Eq + Debug> Strategy<State,
             }
             visits.insert(state, Visit::OnLine);
         }
-        Ok(())
+        Ok(visits)
+    }
+}
+
+/// The plies of the longest line from a visited `state` that ends in just `score`.
+fn plies_from<G: Game<P>, P: Payoff>(
+    game: &G,
+    visits: &HashMap<G::State, Visit>,
+    state: &G::State,
+    score: i32,
+) -> Option<u32> {
+    match (game.outcome(state), visits.get(state)) {
+        (Some(outcome), _) => (outcome.score() == score).then_some(0),
+        (_, Some(&Visit::Proven(plies))) => plies,
+        _ => None,
     }
 }

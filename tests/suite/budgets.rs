@@ -130,8 +130,10 @@ fn the_error_says_how_far_it_got_and_the_heap_counts() {
     else {
         panic!("not stopped");
     };
-    // Three states of 8 bytes a ply wait at each depth, so a few thousand plies fill the budget.
-    assert!((100..3000).contains(&progress.positions) && progress.memory > 8 << 20, "{progress}");
+    assert!(
+        progress.positions > 1000 && (8 << 20..12 << 20).contains(&progress.memory),
+        "{progress}"
+    );
     let error = solve_from(&ENDLESS, [Vec::new()], &Budget::new().positions(500)).unwrap_err();
     assert!(error.to_string().starts_with("reached the limit on positions after "), "{error}");
 }

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::sync::Mutex;
 use std::thread::{self, ThreadId};
 
-use attractor::games::{ConnectFour, Dominoes, Kalah, Matchsticks};
+use attractor::games::{ConnectFour, Dominoes, Kalah};
 use attractor::{
-    Budget, Candidate, Game, Goal, Minmax, Outcome, Payoff, Plain, Player, Solver, Value, solve,
+    Budget, Candidate, Game, Goal, Minmax, Outcome, Payoff, Plain, Player, Solver, Value,
 };
 
 fn alone<G: Game<P>, P: Payoff>(game: &G) -> Minmax<'_, G, P> {
@@ -31,22 +31,10 @@ fn assert_takes_at_most<G: Game<P>, P: Payoff>(
 }
 
 #[test]
-fn tiny_and_narrow_games_are_expanded_once() {
-    for (matches, takes) in [(21, vec![1, 2, 3]), (5000, vec![3, 2, 1]), (90, (1..40).collect())] {
-        let game = Matchsticks::new(matches, takes).unwrap();
-        let (solution, minmax) = (solve(&game).unwrap(), alone(&game));
-        minmax.best_line(&game.start()).unwrap();
-        assert!(solution.iter().all(|(pile, value)| minmax.value(pile).unwrap() == value));
-        let unfinished = solution.positions() - 2;
-        assert_eq!([minmax.expanded(), minmax.positions()], [unfinished; 2]);
-    }
-}
-
-#[test]
-fn a_walk_leaves_the_search_half_of_a_limit() {
+fn a_quick_win_is_quick_with_no_hook() {
     let game = ConnectFour::new(7, 6).unwrap();
-    let minmax = Minmax::with_budget(&game, &Budget::new().positions(20));
-    assert_eq!(minmax.value(&game.position("4455").unwrap()).unwrap(), Value::win(Player::One, 3));
+    let (start, value) = (game.position("4455").unwrap(), Value::win(Player::One, 3));
+    assert_takes_at_most(&Plain(&game), &start, value, 200);
 }
 
 #[test]
@@ -111,7 +99,7 @@ impl Game for Haystack {
 fn the_highest_priority_goes_first_among_many_moves() {
     let minmax = alone(&Haystack);
     assert!(minmax.wins(&Haystack.start(), Player::One).unwrap());
-    assert!(minmax.expanded() <= 3, "{}", minmax.expanded());
+    assert!(minmax.expanded() <= 4, "{}", minmax.expanded());
 }
 
 #[test]

@@ -2,10 +2,15 @@
 
 use std::time::Duration;
 
-use attractor::{Budget, Error, Game, Limit, Lookahead, Player, Value, Verdict, Viewpoint};
+use attractor::{
+    Budget, Error, Game, Limit, Lookahead, Plain, Player, Solver, Value, Verdict, Viewpoint,
+    replay, solve_from,
+};
 use proptest::prelude::*;
 
-use crate::support::{Node, Spot, TestArena, arenas, cases, plain_minmax};
+use crate::support::{
+    Node, Spot, TestArena, Twinned, arenas, cases, plain_minmax, reference_values,
+};
 
 fn assert_agrees(verdict: Verdict, (score, haste, estimate): (i32, i64, i32), truth: Value) {
     let found = Value::new(score, haste.unsigned_abs() as u32);
@@ -39,7 +44,34 @@ proptest! {
                 assert_agrees(verdict, reading, Value::new(values[next.0].score(), values[next.0].plies().unwrap_or(0) + 1));
                 first_best = first_best.or((reading == expected).then_some(action));
             }
-            assert_eq!(Some(choice.best_move), first_best);
+            let next = arena.nexts(spot.0)[choice.best_move];
+            if let Verdict::Exact(value) = choice.verdict {
+                assert_eq!(Value::new(values[next].score(), values[next].plies().unwrap_or(0) + 1), value);
+            } else {
+                assert_eq!(Some(choice.best_move), first_best);
+            }
+        }
+    }
+
+    #[test]
+    fn proofs_hold_without_scores_and_with_probes(arena in arenas(20), depth in 1..7u32, from in 0..40usize) {
+        let game = Twinned { arena, key_shift: None };
+        let (values, plain) = (reference_values(&game, game.states()), Plain(&game));
+        let part = solve_from(&plain, game.states().into_iter().skip(from), &Budget::new()).unwrap();
+        let bare = || Lookahead::new(&plain, Viewpoint::Mover, |(spot, _)| spot.0 as i32 % 3 - 1);
+        for (lookahead, is_probing) in [(bare(), false), (bare().probing(&part), true)] {
+            for state in game.states().into_iter().filter(|state| game.outcome(state).is_none()) {
+                let (choice, truth) = (lookahead.to_depth(&state, depth).unwrap(), values[&state]);
+                let next = values[&replay(&game, state, [choice.best_move]).unwrap()];
+                match choice.verdict {
+                    Verdict::Exact(value) => {
+                        assert_eq!([value, Value::new(next.score(), next.plies().unwrap_or(0) + 1)], [truth; 2]);
+                    }
+                    Verdict::AtLeast(value) => assert!(is_probing && truth.is_at_least(value.winner().unwrap(), value)),
+                    Verdict::Estimate(_) => assert!(truth.plies().is_none_or(|plies| plies > depth)),
+                }
+                assert!(!is_probing || part.value(&state).is_err() || choice.verdict == Verdict::Exact(truth));
+            }
         }
     }
 }
@@ -118,4 +150,37 @@ fn the_searches_of_one_call_share_its_limit() {
         [(0, Verdict::Estimate(0))]
     );
     assert_eq!(lookahead(300).to_depth(&arena.start(), 20).unwrap().depth, 20);
+}
+
+#[test]
+fn a_false_proof_is_not_given() {
+    let choose = |text: &str| {
+        let arena = TestArena::parse(text);
+        let choice = Lookahead::new(&arena, Viewpoint::Mover, |_| 0).to_depth(&arena.start(), 2);
+        choice.map(|choice| (choice.verdict, choice.best_move))
+    };
+    let [quick, slow] = [1, 2].map(|plies| Value::win(Player::One, plies));
+    assert_eq!(
+        choose("r Two w x; x One w y; y Two big; w +1; big +2").unwrap().0,
+        Verdict::AtLeast(slow)
+    );
+    assert_eq!(choose("r Two w x; x One big; w +1; big +2").unwrap(), (Verdict::Exact(quick), 0));
+    assert_eq!(
+        choose("r One x tie; x Two tie y; y Two lost; tie 0; lost -1").unwrap(),
+        (Verdict::Exact(Value::DRAW), 1)
+    );
+    assert_eq!(
+        choose("r Two x y; x One w z; y One w; z Two big; w +1; big +2").unwrap(),
+        (Verdict::Exact(slow), 1)
+    );
+    assert!(matches!(choose("r One x; x One"), Err(Error::Stuck(state)) if state == "spot 1"));
+}
+
+#[test]
+fn any_limit_ends_a_timed_search_with_a_move() {
+    let arena = TestArena::parse("r One lost b; b Two r won; lost -1; won +1");
+    for budget in [Budget::new().positions(100), Budget::new().memory(0)] {
+        let lookahead = Lookahead::new(&arena, Viewpoint::Mover, |_| 0).with_budget(&budget);
+        assert_eq!(lookahead.for_time(&arena.start(), Duration::MAX).unwrap().best_move, 1);
+    }
 }

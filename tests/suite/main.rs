@@ -17,7 +17,6 @@ mod folders;
 #[cfg(feature = "games")]
 mod games;
 mod graphs;
-mod handovers;
 mod impartial;
 #[cfg(feature = "games")]
 mod known_results;
@@ -32,6 +31,9 @@ mod play;
 mod process_limits;
 #[cfg(all(feature = "games", feature = "store"))]
 mod saving;
+mod search;
+mod search_budgets;
+mod search_slips;
 mod solvers;
 #[cfg(all(feature = "games", feature = "store"))]
 mod store;

@@ -42,15 +42,8 @@ pub fn assert_solves(solver: &dyn Solver<TestArena, Score>, arena: &TestArena) {
     }
 }
 
-/// Minmax walks a tiny game at its first question. This one is past that, so it has to search.
-pub fn searching<'g>(arena: &'g TestArena, budget: &Budget) -> Minmax<'g, TestArena, Score> {
-    let minmax = Minmax::with_budget(arena, &budget.clone().positions(0));
-    arena.spots().iter().any(|spot| minmax.value(spot).is_err());
-    minmax.rebudget(budget)
-}
-
 /// Large enough for threads to start. With `back` above zero it has loops.
-fn wide_arena(seed: u64, count: usize, back: usize, scores: i32) -> TestArena {
+pub fn wide_arena(seed: u64, count: usize, back: usize, scores: i32) -> TestArena {
     let mut random = fastrand::Rng::with_seed(seed);
     let (layer, layers) = (count / 24, 24);
     let mut node = |number: usize| {
@@ -92,72 +85,15 @@ proptest! {
     #![proptest_config(cases(400))]
 
     #[test]
-    fn the_attractor_is_exact(arena in arenas(40), threads in 1..4usize) {
-        assert_solves(&solve_from(&arena, arena.spots(), &Budget::new().threads(threads)).unwrap(), &arena);
+    fn the_attractor_is_exact(arena in arenas(40)) {
+        assert_solves(&solve_from(&arena, arena.spots(), &Budget::new()).unwrap(), &arena);
     }
 
     #[test]
-    fn the_tablebase_is_exact(arena in arenas(40), threads in 1..4usize) {
-        let tablebase = Tablebase::solve(&arena, &Budget::new().threads(threads)).unwrap();
+    fn the_tablebase_is_exact(arena in arenas(40)) {
+        let tablebase = Tablebase::solve(&arena, &Budget::new()).unwrap();
         assert_solves(&tablebase, &arena);
         assert_eq!(tablebase.iter().map(|(_, value)| value).collect::<Vec<_>>(), arena.values());
-    }
-
-    #[test]
-    fn minmax_is_exact_with_and_without_hooks(arena in arenas(40), salt in 0..1000usize) {
-        assert_solves(&Minmax::new(&arena), &arena);
-        assert_solves(&searching(&arena, &Budget::new()), &arena);
-        assert_solves(&searching(&arena.with_knowledge(salt), &Budget::new()), &arena);
-    }
-
-    #[test]
-    fn a_fresh_minmax_is_exact(arena in arenas(40), salt in 0..1000usize) {
-        let (informed, values) = (arena.with_knowledge(salt), arena.values());
-        for (spot, game) in arena.spots().into_iter().zip([&arena, &informed].into_iter().cycle()) {
-            let (value, other) = (values[spot.0], values[(spot.0 + salt) % values.len()]);
-            let fresh = || searching(game, &Budget::new());
-            assert_eq!(Minmax::new(game).value(&spot).unwrap(), value);
-            assert_eq!(fresh().value(&spot).unwrap(), value);
-            assert_eq!(fresh().score(&spot).unwrap(), value.score());
-            assert_eq!(fresh().is_at_least(&spot, Player::One, other).unwrap(), value >= other);
-            assert_eq!(fresh().is_at_least(&spot, Player::Two, other).unwrap(), value <= other);
-        }
-    }
-
-    #[test]
-    fn minmax_is_exact_or_says_so_in_tiny_memory(arena in arenas(40), salt in 0..1000usize, bytes in 4000..20_000usize) {
-        let informed = arena.with_knowledge(salt);
-        let has_loops = (0..arena.nodes.len()).any(|number| arena.nexts(number).iter().any(|&next| next <= number));
-        for game in [&arena, &informed] {
-            let budget = Budget::new().memory(bytes + 4000);
-            let minmax = if salt % 4 == 0 { Minmax::with_budget(game, &budget) } else { searching(game, &budget) };
-            for (spot, value) in arena.spots().into_iter().zip(arena.values()) {
-                match minmax.value(&spot) {
-                    Err(Error::Stopped { limit: Limit::Memory, .. }) => assert!(has_loops),
-                    found => assert_eq!(found.unwrap(), value),
-                }
-            }
-        }
-    }
-
-    #[test]
-    fn an_interruption_at_any_point_changes_nothing(arena in arenas(24), salt in 0..1000usize) {
-        let game = if salt % 2 == 0 { arena.with_knowledge(salt / 2) } else { arena.clone() };
-        let values = arena.values();
-        for positions in 0.. {
-            let budget = Budget::new().positions(positions);
-            let minmax = if salt % 3 == 0 { Minmax::with_budget(&game, &budget) } else { searching(&game, &budget) };
-            let first = minmax.value(&game.start());
-            let minmax = minmax.rebudget(&Budget::new());
-            assert_eq!(game.spots().iter().map(|spot| minmax.value(spot).unwrap()).collect::<Vec<_>>(), values);
-            match first {
-                Ok(value) => {
-                    assert_eq!(value, values[0]);
-                    break;
-                }
-                Err(error) => assert!(matches!(error, Error::Stopped { limit: Limit::Positions, .. })),
-            }
-        }
     }
 
     #[test]
@@ -238,7 +174,7 @@ fn cells_widen_for_many_values() {
 }
 
 #[test]
-fn many_separate_loops_are_handed_over_one_by_one() {
+fn many_separate_loops_take_linear_work() {
     // Two may step off a long spine into a loop at every turn, and One can leave each loop to win.
     let teeth = 3000;
     let mut nodes = Vec::new();

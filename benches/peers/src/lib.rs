@@ -2,6 +2,7 @@
 
 pub mod dobutsu;
 pub mod endings;
+pub mod outside;
 
 use std::fmt::Debug;
 use std::time::{Duration, Instant};

@@ -7,7 +7,7 @@ mod ranking;
 mod shape;
 
 use super::judgements::Ranked;
-use crate::{Bounds, Candidate, Error, Game, Goal, Outcome, Player, Result, Value};
+use crate::{Candidate, Error, Game, Goal, Outcome, Player, Result, Value};
 pub use bits::Bits;
 use shape::Shape;
 
@@ -184,11 +184,6 @@ impl<B: Bits> Game for ConnectFour<B> {
     #[inline(always)]
     fn canonical(&self, board: Board<B>) -> Board<B> {
         if self.is_folded { Board(board.0.min(self.shape.mirror(board.0))) } else { board }
-    }
-
-    #[inline(always)]
-    fn bounds(&self, _: &Board<B>) -> Bounds {
-        Bounds::UNSCORED
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ mod territory;
 
 use std::fmt;
 
-use crate::{Bounds, Candidate, Error, Game, Goal, Indexed, Outcome, Player, Result};
+use crate::{Candidate, Error, Game, Goal, Indexed, Outcome, Player, Result};
 use axis::Axis;
 use symmetry::Mirrors;
 
@@ -164,11 +164,6 @@ impl Game for Dominoes {
     #[inline(always)]
     fn canonical(&self, board: Board) -> Board {
         self.mirrors.as_ref().map_or(board, |mirrors| Board(mirrors.least_image(board.0)))
-    }
-
-    #[inline(always)]
-    fn bounds(&self, _: &Board) -> Bounds {
-        Bounds::UNSCORED
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ mod index;
 use std::fmt;
 
 use super::square::{self, Cells, Symmetries};
-use crate::{Bounds, Error, Game, Outcome, Player, Result};
+use crate::{Error, Game, Outcome, Player, Result};
 
 /// Take a blank or own cube from the border, and push it back in, as your own, from another end of
 /// its row or column. A full line wins; a move that makes one for the opponent loses.
@@ -155,11 +155,6 @@ impl Game for Quixo {
     #[inline(always)]
     fn canonical(&self, board: Board) -> Board {
         Board { cubes: self.symmetries.least_image(board.cubes), ..board }
-    }
-
-    #[inline]
-    fn bounds(&self, _: &Board) -> Bounds {
-        Bounds::UNSCORED
     }
 
     #[inline]

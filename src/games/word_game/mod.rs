@@ -7,7 +7,7 @@ mod word_list;
 pub use alphabet::Accents;
 pub use word_list::{ListOptions, WordList};
 
-use crate::{Bounds, Error, Game, Outcome, Player, Result};
+use crate::{Error, Game, Outcome, Player, Result};
 use alphabet::{Alphabet, normalised};
 
 /// The shortest word that counts in Ghost.
@@ -153,11 +153,6 @@ impl Game for WordGame {
     fn outcome(&self, prefix: &Prefix) -> Option<Outcome> {
         let Node { mover, is_leaf, .. } = self.nodes[prefix.0 as usize];
         is_leaf.then_some(Outcome::win(if self.is_ghost { mover } else { !mover }))
-    }
-
-    #[inline]
-    fn bounds(&self, _: &Prefix) -> Bounds {
-        Bounds::UNSCORED
     }
 
     #[inline]

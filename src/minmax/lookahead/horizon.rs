@@ -1,11 +1,14 @@
 //! A game cut off at a depth, so that the one search core can also look ahead.
 
+use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::game::Game;
 use crate::knowledge::{Bounds, Candidate, Goal};
+use crate::minmax::facts::{Facts, stated_bounds};
 use crate::payoff::{Payoff, Score};
 use crate::value::{POINT, Player, Value};
+use crate::window::Window;
 
 /// Estimates take the middle of the number line, and real results are pushed out past them by this
 /// much. That leaves a point's gap for the plies that shift both.
@@ -44,38 +47,45 @@ pub(super) fn lifted(value: Value) -> Value {
     Value(value.0 + value.0.signum() * ESTIMATE_ROOM)
 }
 
+/// A state, and the plies that are left.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Position<State>(pub State, pub u32);
+
+/// Errors name the user's own state.
+impl<State: fmt::Debug> fmt::Debug for Position<State> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
 /// The rules alone, since a heuristic may not respect a game's knowledge. A state carries the plies
 /// that are left, so a search equals plain minmax at that depth whatever the table holds.
 pub(super) struct Horizon<'g, G, Heuristic, P> {
-    payoff: std::marker::PhantomData<P>,
-    game: &'g G,
+    pub facts: Facts<'g, G, P>,
     heuristic: &'g Heuristic,
     viewpoint: Viewpoint,
     pub depth: u32,
-    /// A value for all states at the horizon, in place of the heuristic.
-    disaster: Option<Value>,
+    /// This player gets the worst that is possible at the horizon, in place of the heuristic.
+    pessimist: Option<Player>,
     has_seen_draw: AtomicBool,
 }
 
 impl<'g, G: Game<P>, P: Payoff, Heuristic: Fn(&G::State) -> i32 + Sync>
     Horizon<'g, G, Heuristic, P>
 {
-    pub fn new(game: &'g G, heuristic: &'g Heuristic, viewpoint: Viewpoint, depth: u32) -> Self {
-        Self {
-            payoff: std::marker::PhantomData,
-            game,
-            heuristic,
-            viewpoint,
-            depth,
-            disaster: None,
-            has_seen_draw: false.into(),
-        }
+    pub fn new(
+        facts: Facts<'g, G, P>,
+        heuristic: &'g Heuristic,
+        viewpoint: Viewpoint,
+        depth: u32,
+    ) -> Self {
+        Self { facts, heuristic, viewpoint, depth, pessimist: None, has_seen_draw: false.into() }
     }
 
-    /// The same horizon, past which `player` loses by more than any real result.
-    pub fn disastrous_for(&self, player: Player) -> Self {
-        let disaster = Some(lifted(Value::new(i32::MIN, 0)).after_move().seen_by(player));
-        Self { disaster, has_seen_draw: true.into(), ..*self }
+    /// The same horizon, past which all goes as badly for `player` as it can. What `player` can
+    /// force here is proven.
+    pub fn worst_case_for(&self, player: Player) -> Self {
+        Self { pessimist: Some(player), has_seen_draw: true.into(), ..*self }
     }
 
     pub fn has_seen_draw(&self) -> bool {
@@ -85,12 +95,23 @@ impl<'g, G: Game<P>, P: Payoff, Heuristic: Fn(&G::State) -> i32 + Sync>
     /// The value, on this number line, of a state at the horizon.
     #[inline(always)]
     fn leaf(&self, state: &G::State) -> Value {
-        if let Some(disaster) = self.disaster {
-            return disaster;
+        match self.pessimist {
+            None => self.estimate(state),
+            Some(player) => self.worst_case(state, player),
         }
+    }
+
+    #[inline(never)]
+    fn worst_case(&self, state: &G::State, player: Player) -> Value {
+        let worst = stated_bounds(self.facts.game, state, Window::FULL).seen_by(player).lower;
+        lifted(worst.max(Value::new(i32::MIN, 0).after_move())).seen_by(player)
+    }
+
+    #[inline(always)]
+    fn estimate(&self, state: &G::State) -> Value {
         let favoured = match self.viewpoint {
             Viewpoint::Player(player) => player,
-            Viewpoint::Mover => self.game.player(state),
+            Viewpoint::Mover => self.facts.game.player(state),
         };
         // Every ply back to the root takes a step toward zero, so the steps are added here.
         let estimate = i64::from((self.heuristic)(state)) * i64::from(favoured.sign());
@@ -99,15 +120,16 @@ impl<'g, G: Game<P>, P: Payoff, Heuristic: Fn(&G::State) -> i32 + Sync>
 
     /// The value of a state where the search stops.
     #[inline(always)]
-    fn ending(&self, (state, plies_left): &(G::State, u32)) -> Option<Value> {
-        match self.game.outcome(state) {
-            Some(outcome) if outcome == P::DRAW => {
+    fn ending(&self, Position(state, plies_left): &Position<G::State>) -> Option<Value> {
+        match self.facts.game.outcome(state).map(P::into).or_else(|| self.facts.probes.value(state))
+        {
+            Some(Value::DRAW) => {
                 if !self.has_seen_draw() {
                     self.has_seen_draw.store(true, Relaxed);
                 }
                 Some(Value::DRAW)
             }
-            Some(outcome) => Some(lifted(outcome.into())),
+            Some(value) => Some(lifted(value)),
             None if *plies_left == 0 => Some(self.leaf(state)),
             None => None,
         }
@@ -115,7 +137,7 @@ impl<'g, G: Game<P>, P: Payoff, Heuristic: Fn(&G::State) -> i32 + Sync>
 
     /// Exact where the search stops, and unknown elsewhere.
     #[inline(always)]
-    pub fn bounds_at(&self, position: &(G::State, u32)) -> Bounds {
+    pub fn bounds_at(&self, position: &Position<G::State>) -> Bounds {
         self.ending(position).map_or(Bounds::UNKNOWN, Bounds::exactly)
     }
 }
@@ -123,30 +145,37 @@ impl<'g, G: Game<P>, P: Payoff, Heuristic: Fn(&G::State) -> i32 + Sync>
 impl<G: Game<P>, P: Payoff, Heuristic: Fn(&G::State) -> i32 + Sync> Game<Score>
     for Horizon<'_, G, Heuristic, P>
 {
-    type State = (G::State, u32);
+    type State = Position<G::State>;
     type Move = G::Move;
 
     fn start(&self) -> Self::State {
-        (self.game.start(), 0)
+        Position(self.facts.game.start(), 0)
     }
 
     #[inline(always)]
-    fn player(&self, (state, _): &Self::State) -> Player {
-        self.game.player(state)
+    fn player(&self, Position(state, _): &Self::State) -> Player {
+        self.facts.game.player(state)
     }
 
     #[inline(always)]
     fn successors(
         &self,
-        (state, plies_left): &Self::State,
+        Position(state, plies_left): &Self::State,
     ) -> impl Iterator<Item = (G::Move, Self::State)> {
-        self.game.successors(state).map(move |(action, next)| (action, (next, plies_left - 1)))
+        self.facts
+            .game
+            .successors(state)
+            .map(move |(action, next)| (action, Position(next, plies_left - 1)))
     }
 
     /// An `i32` cannot hold both results and estimates, so endings come as exact bounds instead.
     #[inline(always)]
     fn outcome(&self, _: &Self::State) -> Option<Score> {
         None
+    }
+
+    fn heap_size(&self, Position(state, _): &Self::State) -> Option<usize> {
+        self.facts.game.heap_size(state)
     }
 
     #[inline(always)]
@@ -172,16 +201,16 @@ where
     G: Game<P>,
     P: Payoff,
     Heuristic: Fn(&G::State) -> i32 + Sync,
-    Successors: Iterator<Item = (G::Move, (G::State, u32))>,
+    Successors: Iterator<Item = (G::Move, Position<G::State>)>,
 {
-    type Item = Candidate<G::Move, (G::State, u32)>;
+    type Item = Candidate<G::Move, Position<G::State>>;
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         let (action, next) = self.successors.next()?;
         let (bounds, mut priority) = (self.horizon.ending(&next).map(Bounds::exactly), None);
         if let (Some(mover), None) = (self.ranked_for, bounds) {
-            let Value(estimate) = self.horizon.leaf(&next.0).seen_by(mover);
+            let Value(estimate) = self.horizon.estimate(&next.0).seen_by(mover);
             priority = Some(estimate.clamp(i32::MIN.into(), i32::MAX.into()) as i32);
         }
         Some(Candidate { action, next, priority, bounds })

@@ -1,7 +1,8 @@
 //! Depth-limited minmax with a heuristic.
 
 mod horizon;
-mod probe;
+mod proof;
+mod searcher;
 mod verdict;
 
 use std::cmp::Reverse;
@@ -14,11 +15,15 @@ pub use verdict::{Choice, Verdict};
 use crate::budget::{Budget, Limit, Meter};
 use crate::error::{Error, Result};
 use crate::game::Game;
+use crate::held::Held;
+use crate::minmax::facts::{Facts, Probes};
 use crate::moves::moves;
 use crate::payoff::{Outcome, Payoff};
-use crate::value::{Player, Value};
-use horizon::{Horizon, Reading, lifted};
-use probe::Probe;
+use crate::solver::Solver;
+use crate::value::Value;
+use horizon::{Horizon, Position, Reading};
+use proof::{move_that_keeps, verdict};
+use searcher::Searcher;
 
 /// A game that can be searched deeper than this is so narrow that hints would not pay.
 const MAX_HINT_DEPTH: u32 = 24;
@@ -34,7 +39,8 @@ struct Best<Move> {
 /// Looks a number of plies ahead, and judges the positions there with a heuristic. Any win ranks
 /// above any heuristic, and any loss below.
 ///
-/// The result is that of plain minmax at the same depth, whatever was asked before.
+/// The result is that of plain minmax at the same depth, whatever was asked before. The move that
+/// comes with [`Verdict::Exact`] is proven to keep that value.
 ///
 /// ```
 /// # #[cfg(feature = "games")] {
@@ -49,8 +55,8 @@ struct Best<Move> {
 /// # Ok::<(), attractor::Error>(())
 /// ```
 pub struct Lookahead<'g, G, Heuristic, P = Outcome> {
-    payoff: std::marker::PhantomData<P>,
-    game: &'g G,
+    game: Held<'g, G>,
+    probes: Probes<'g, G, P>,
     viewpoint: Viewpoint,
     heuristic: Heuristic,
     budget: Budget,
@@ -60,14 +66,33 @@ impl<'g, G: Game<P>, P: Payoff, Heuristic: Fn(&G::State) -> i32 + Sync>
     Lookahead<'g, G, Heuristic, P>
 {
     /// `heuristic` is never asked about a final state.
-    pub fn new(game: &'g G, viewpoint: Viewpoint, heuristic: Heuristic) -> Self {
-        Self { payoff: std::marker::PhantomData, game, viewpoint, heuristic, budget: Budget::new() }
+    pub fn new(game: impl Into<Held<'g, G>>, viewpoint: Viewpoint, heuristic: Heuristic) -> Self {
+        Self {
+            game: game.into(),
+            probes: Probes::new(),
+            viewpoint,
+            heuristic,
+            budget: Budget::new(),
+        }
     }
 
     /// Keeps each call within `budget`.
     #[must_use]
     pub fn with_budget(self, budget: &Budget) -> Self {
         Self { budget: budget.clone(), ..self }
+    }
+
+    /// The same as [`with_budget`](Self::with_budget), under the name that all solvers use.
+    #[must_use]
+    pub fn rebudget(self, budget: &Budget) -> Self {
+        self.with_budget(budget)
+    }
+
+    /// Takes the value of each position that `solver` holds from there, as if it were final.
+    #[must_use]
+    pub fn probing(mut self, solver: &'g (dyn Solver<G, P> + Sync)) -> Self {
+        self.probes.add(solver);
+        self
     }
 
     /// Searches exactly `depth` plies.
@@ -87,11 +112,12 @@ impl<'g, G: Game<P>, P: Payoff, Heuristic: Fn(&G::State) -> i32 + Sync>
     }
 
     /// Searches ever deeper until `time` is up or the value is exact, and returns the deepest
-    /// search that it completed. The first ply is searched however short the time.
+    /// search that it completed. The first ply is searched whatever the limits.
     ///
     /// # Errors
     ///
-    /// As [`to_depth`](Self::to_depth), except that running out of time is no error.
+    /// As [`to_depth`](Self::to_depth), except that only cancelling gives
+    /// [`Error::Stopped`]. Any other limit just ends the search.
     pub fn for_time(&self, state: &G::State, time: Duration) -> Result<Choice<G::Move>> {
         let started = Instant::now();
         let choose = |depth, hint: Option<&Best<G::Move>>, meter: &Meter| {
@@ -99,12 +125,12 @@ impl<'g, G: Game<P>, P: Payoff, Heuristic: Fn(&G::State) -> i32 + Sync>
             let best = self.best(&horizon, state, hint, meter)?;
             Ok((self.choice(&horizon, state, &best, meter)?, best))
         };
-        let (mut choice, mut hint) = choose(1, None, &self.budget.clone().untimed().start()?)?;
+        let (mut choice, mut hint) = choose(1, None, &Budget::new().threads(1).start()?)?;
         let budget = self.budget.clone().ending_within(started, time);
         let meter = budget.start()?;
         while !matches!(choice.verdict, Verdict::Exact(_)) && choice.depth < Value::MAX_PLIES {
             match choose(choice.depth + 1, Some(&hint), &meter) {
-                Err(Error::Stopped { limit: Limit::Time, .. }) => break,
+                Err(Error::Stopped { limit, .. }) if limit != Limit::Cancelled => break,
                 deeper => (choice, hint) = deeper?,
             }
         }
@@ -118,16 +144,16 @@ impl<'g, G: Game<P>, P: Payoff, Heuristic: Fn(&G::State) -> i32 + Sync>
     /// As [`to_depth`](Self::to_depth), except that a final state simply has no moves.
     pub fn move_verdicts(&self, state: &G::State, depth: u32) -> Result<Vec<(G::Move, Verdict)>> {
         let (horizon, meter) = (self.horizon(depth)?, self.budget.start()?);
-        let (mut probe, mut readings) = (Probe::new(&horizon, &meter), Vec::new());
-        for (action, next) in moves(self.game, state)? {
-            let position = (next, depth - 1);
-            let reading = Reading::of(probe.value(&position, Value::DRAW)?.before_move());
+        let (mut searcher, mut readings) = (Searcher::new(&horizon, &meter), Vec::new());
+        for (action, next) in moves(&*self.game, state)? {
+            let position = Position(next, depth - 1);
+            let reading = Reading::of(searcher.value(&position, Value::DRAW)?.before_move());
             readings.push((action, reading, position));
         }
         // The proofs need its memory.
-        drop(probe);
+        drop(searcher);
         let judge = |(action, reading, position)| {
-            Ok((action, self.verdict(&horizon, reading, &position, &meter)?))
+            Ok((action, verdict(&horizon, reading, &position, &meter)?))
         };
         readings.into_iter().map(judge).collect()
     }
@@ -139,7 +165,12 @@ impl<'g, G: Game<P>, P: Payoff, Heuristic: Fn(&G::State) -> i32 + Sync>
                 Value::MAX_PLIES
             )));
         }
-        Ok(Horizon::new(self.game, &self.heuristic, self.viewpoint, depth))
+        Ok(Horizon::new(
+            Facts { game: &self.game, probes: &self.probes },
+            &self.heuristic,
+            self.viewpoint,
+            depth,
+        ))
     }
 
     /// `hint` comes from a shallower search. It changes only the work.
@@ -150,24 +181,24 @@ impl<'g, G: Game<P>, P: Payoff, Heuristic: Fn(&G::State) -> i32 + Sync>
         hint: Option<&Best<G::Move>>,
         meter: &Meter,
     ) -> Result<Best<G::Move>> {
-        let (mut probe, mover) = (Probe::new(horizon, meter), self.game.player(state));
-        let mut options: Vec<_> = moves(self.game, state)?.into_iter().enumerate().collect();
+        let (mut searcher, mover) = (Searcher::new(horizon, meter), self.game.player(state));
+        let mut options: Vec<_> = moves(&*self.game, state)?.into_iter().enumerate().collect();
         options.sort_by_cached_key(|(index, (_, next))| {
-            let looks = horizon.bounds_at(&(next.clone(), 0)).lower.seen_by(mover);
+            let looks = horizon.bounds_at(&Position(next.clone(), 0)).lower.seen_by(mover);
             Reverse((hint.is_some_and(|hint| hint.index == *index), looks))
         });
 
         // Only the likeliest move is valued outright. The others need only fail to beat it.
         let mut best: Option<Best<G::Move>> = None;
         for (index, (action, next)) in options {
-            let position = (next, horizon.depth - 1);
+            let position = Position(next, horizon.depth - 1);
             let guess = match &best {
                 None => hint.map_or(Value::DRAW, |hint| hint.value),
                 Some(best) if index < best.index => best.value,
                 Some(best) => Value(best.value.0 + i64::from(mover.sign())),
             };
-            if best.is_none() || probe.is_at_least(&position, mover, guess)? {
-                best = Some(Best { index, action, value: probe.value(&position, guess)? });
+            if best.is_none() || searcher.is_at_least(&position, mover, guess)? {
+                best = Some(Best { index, action, value: searcher.value(&position, guess)? });
             }
         }
         best.ok_or_else(|| Error::game_over(state))
@@ -181,47 +212,15 @@ impl<'g, G: Game<P>, P: Payoff, Heuristic: Fn(&G::State) -> i32 + Sync>
         meter: &Meter,
     ) -> Result<Choice<G::Move>> {
         let (reading, depth) = (Reading::of(best.value.before_move()), horizon.depth);
-        let verdict = self.verdict(horizon, reading, &(state.clone(), depth), meter)?;
-        Ok(Choice { best_move: best.action.clone(), verdict, depth })
-    }
-
-    /// How much of a reading is proven. It is the value of `position`, or of the move into it.
-    fn verdict(
-        &self,
-        horizon: &Horizon<G, Heuristic, P>,
-        reading: Reading,
-        position: &(G::State, u32),
-        meter: &Meter,
-    ) -> Result<Verdict> {
-        // Whether `player` can force `value` even if all that lies past the horizon is a disaster.
-        let holds = |player: Player, value: Value| {
-            let value = if position.1 < horizon.depth { value.after_move() } else { value };
-            let gloomy = horizon.disastrous_for(player);
-            Probe::new(&gloomy, meter).is_at_least(position, player, lifted(value))
+        let verdict = verdict(horizon, reading, &Position(state.clone(), depth), meter)?;
+        let best_move = match verdict {
+            // A move that only looks as good may hide something worse past the horizon.
+            Verdict::Exact(value) if value.winner() != Some(self.game.player(state)) => {
+                move_that_keeps(horizon, state, value, meter)?
+            }
+            _ => best.action.clone(),
         };
-        Ok(match reading {
-            Reading::Result(value) => {
-                let winner = value.winner().unwrap_or(Player::One);
-                let most =
-                    self.game.outcome(&position.0).is_none().then(|| self.game.bounds(&position.0));
-                let is_top_score = most.is_some_and(|most| {
-                    most.seen_by(winner).upper.wide_score() <= value.wide_score().abs()
-                });
-                if is_top_score || holds(!winner, value)? {
-                    Verdict::Exact(value)
-                } else {
-                    Verdict::AtLeast(value)
-                }
-            }
-            Reading::Estimate(0)
-                if horizon.has_seen_draw()
-                    && holds(Player::One, Value::DRAW)?
-                    && holds(Player::Two, Value::DRAW)? =>
-            {
-                Verdict::Exact(Value::DRAW)
-            }
-            Reading::Estimate(estimate) => Verdict::Estimate(estimate),
-        })
+        Ok(Choice { best_move, verdict, depth })
     }
 }
 

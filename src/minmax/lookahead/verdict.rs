@@ -9,9 +9,8 @@ use crate::value::Value;
 pub enum Verdict {
     /// Proven: this is the value.
     Exact(Value),
-    /// Proven: the winner can force this, and a deeper search could only find a larger score.
-    /// A game whose [`bounds`](crate::Game::bounds) rule out larger scores gets
-    /// [`Exact`](Self::Exact) instead.
+    /// Proven: the winner can force this or better. A deeper search could find a larger score, or a
+    /// shorter win at the same score. Only a scored game, or a search that probes, gives it.
     AtLeast(Value),
     /// Not proven: the heuristic that minmax backs up, for player One. A drawn final counts as 0.
     Estimate(i32),
@@ -21,7 +20,7 @@ impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Exact(value) => write!(f, "{value}"),
-            Self::AtLeast(value) => write!(f, "{value}, or by more"),
+            Self::AtLeast(value) => write!(f, "{value}, or better"),
             Self::Estimate(estimate) => write!(f, "unproven, estimated at {estimate:+} for One"),
         }
     }
@@ -30,7 +29,8 @@ impl fmt::Display for Verdict {
 /// The move that a depth-limited search chose.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Choice<Move> {
-    /// The first of the moves that look best.
+    /// The first of the moves that look best. With [`Verdict::Exact`], the first that is proven to
+    /// keep the value.
     pub best_move: Move,
     /// What the search says about the position.
     pub verdict: Verdict,

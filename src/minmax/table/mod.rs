@@ -1,9 +1,18 @@
 //! The transposition table: proven bounds, by state, shared between threads.
+//!
+//! An entry goes into the first of three parts that holds it without loss:
+//!
+//! | part | bytes | needs |
+//! |---|--:|---|
+//! | packed | 8 | a 64-bit key; a win within 125 plies, or a score up to 127 with no distance |
+//! | keyed | 32 | a 128-bit key; a score and a distance of 16 bits each |
+//! | whole | the state and about 32 | nothing |
 
+mod compact;
+mod locked;
 mod packed;
 #[cfg(test)]
 mod tests;
-mod whole;
 
 // Unit tests run the tables under loom, which tries every interleaving of their threads.
 #[cfg(test)]
@@ -14,169 +23,195 @@ use std::sync;
 use super::handle::{Handle, part};
 use crate::arena::hash_of;
 use crate::game::Game;
-use crate::knowledge::Bounds;
+use crate::knowledge::{Bounds, Goal};
 use crate::payoff::Payoff;
+use compact::Compact;
+use locked::{Entry, Locked};
 use packed::Packed;
-use whole::Whole;
 
 /// Entries in a bucket. When it is full, the one that was cheapest to find makes room.
 const WAYS: usize = 8;
+const PACKED: usize = 0;
+const KEYED: usize = 1;
+const WHOLE: usize = 2;
 
-/// How to find a state in the table: its key if the game gives one, and otherwise its hash.
+/// How to find a state in the table: its key if that has 64 bits, and otherwise a hash.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Place(pub u64);
 
 /// What one thread has added. Counting apart keeps the threads off a shared cache line.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Usage {
-    packed: usize,
-    whole: usize,
-    /// The largest key that the packed table was too small to hold.
+    entries: [usize; 3],
+    /// The largest key that the packed part was too small to hold.
     refused_key: u64,
 }
 
-/// Eight bytes an entry for what fits, and whole states for the rest.
-pub(super) struct Table<'g, G: Game<P>, P: Payoff> {
-    game: &'g G,
-    packed: Packed,
-    whole: Whole<G::State>,
-    usage: Usage,
+/// What the three parts have in common.
+trait Part {
+    fn buckets(&self) -> usize;
+    fn bytes_per_bucket(&self, heap_per_state: usize) -> usize;
+    /// Moves to more buckets, and returns how many entries it holds.
+    fn grow(&mut self, buckets: usize) -> usize;
+    /// Starts afresh with this many buckets, and never holds both the old and the new.
+    fn reset(&mut self, buckets: usize);
 }
 
-impl<'g, G: Game<P>, P: Payoff> Table<'g, G, P> {
-    /// It has no buckets until it is [opened](Self::open): a tiny game needs none.
-    pub fn new(game: &'g G) -> Self {
-        Self { game, packed: Packed::new(0), whole: Whole::new(0), usage: Usage::default() }
+pub(super) struct Table<G: Game<P>, P: Payoff> {
+    packed: Packed<P>,
+    keyed: Locked<[u64; 2], Compact>,
+    whole: Locked<G::State, Bounds>,
+    usage: Usage,
+    /// Whether it has outgrown a core's own cache.
+    pub is_large: bool,
+}
+
+impl<G: Game<P>, P: Payoff> Table<G, P> {
+    pub fn new() -> Self {
+        let (packed, keyed, whole) = (Packed::new(1), Locked::new(1), Locked::new(1));
+        Self { packed, keyed, whole, usage: Usage::default(), is_large: false }
     }
 
-    pub fn is_open(&self) -> bool {
-        self.whole.buckets() > 0
+    #[inline(always)]
+    pub fn locate(game: &G, state: &G::State) -> Place {
+        Place(match game.wide_key(state) {
+            Some(key) => key.try_into().unwrap_or_else(|_| hash_of(&key)),
+            None => hash_of(state),
+        })
     }
 
-    pub fn open(&mut self) {
-        if !self.is_open() {
-            self.clear();
+    /// Most games always take the same branch here, and then it costs nothing.
+    #[inline(always)]
+    pub fn prefetch(&self, game: &G, Place(word): Place, state: &G::State) {
+        match game.wide_key(state) {
+            Some(key) if is_narrow(key) => {
+                self.packed.prefetch(word);
+                if self.usage.entries[KEYED] > 0 {
+                    self.keyed.prefetch(hash_of(&key));
+                }
+            }
+            Some(_) => self.keyed.prefetch(word),
+            None => self.whole.prefetch(word),
         }
     }
 
-    pub fn clear(&mut self) {
-        (self.packed, self.whole, self.usage) = (Packed::new(1), Whole::new(1), Usage::default());
-    }
-
-    #[inline(always)]
-    pub fn locate(&self, state: &G::State) -> Place {
-        Place(self.game.key(state).unwrap_or_else(|| hash_of(state)))
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self, Place(word): Place, state: &G::State) {
-        if self.has_key(state) { self.packed.prefetch(word) } else { self.whole.prefetch(word) }
-    }
-
-    /// Most games always answer alike, and then this costs nothing.
-    #[inline(always)]
-    fn has_key(&self, state: &G::State) -> bool {
-        self.game.key(state).is_some()
-    }
-
-    /// Whether it has outgrown a core's own cache.
-    #[inline(always)]
-    pub fn is_large(&self) -> bool {
-        self.memory(0) >= 2 << 20
-    }
-
     pub fn record(&mut self, added: Usage) {
-        self.usage.packed += added.packed;
-        self.usage.whole += added.whole;
+        (0..3).for_each(|part| self.usage.entries[part] += added.entries[part]);
         self.usage.refused_key = self.usage.refused_key.max(added.refused_key);
     }
 
     pub fn len(&self) -> usize {
-        self.usage.packed + self.usage.whole
+        self.usage.entries.iter().sum()
     }
 
     pub fn memory(&self, heap_per_state: usize) -> usize {
-        Packed::memory(self.packed.buckets())
-            + Whole::<G::State>::memory(self.whole.buckets(), heap_per_state)
+        self.sizes(heap_per_state).iter().sum()
+    }
+
+    fn sizes(&self, heap_per_state: usize) -> [usize; 3] {
+        let parts: [&dyn Part; 3] = [&self.packed, &self.keyed, &self.whole];
+        parts.map(|part| part.buckets().saturating_mul(part.bytes_per_bucket(heap_per_state)))
+    }
+
+    fn part(&mut self, index: usize) -> &mut dyn Part {
+        match index {
+            PACKED => &mut self.packed,
+            KEYED => &mut self.keyed,
+            _ => &mut self.whole,
+        }
     }
 
     /// Grows what is crowded, or shrinks, to sizes that `fits` accepts.
     pub fn resize(&mut self, heap_per_state: usize, fits: impl Fn(usize) -> bool) {
-        while !fits(self.memory(heap_per_state)) && self.give_way() {}
-
-        // While a table is rebuilt, the old and the new are both in memory.
-        let held = self.memory(heap_per_state);
-        let (buckets, needed) =
-            (self.packed.buckets(), Packed::buckets_for(self.usage.refused_key));
-        let too_narrow = needed > buckets && self.usage.whole > needed / WAYS;
-        let wanted = if too_narrow { needed } else { buckets_for(self.usage.packed, buckets) };
-        if let Some(size) = growth(buckets, wanted, |size| fits(held + Packed::memory(size))) {
-            self.usage.packed = self.packed.grow(size);
-        }
-
-        let (held, buckets) = (self.memory(heap_per_state), self.whole.buckets());
-        let fits = |size| fits(held + Whole::<G::State>::memory(size, heap_per_state));
-        if let Some(size) = growth(buckets, buckets_for(self.usage.whole, buckets), fits) {
-            self.whole.grow(size);
+        while !fits(self.memory(heap_per_state)) && self.give_way(heap_per_state) {}
+        for index in [PACKED, KEYED, WHOLE] {
+            // While a part is rebuilt, the old and the new are both in memory.
+            let (held, wanted) = (self.memory(heap_per_state), self.wanted_buckets(index));
+            let part = self.part(index);
+            let bytes = part.bytes_per_bucket(heap_per_state);
+            let halvings = std::iter::successors(Some(wanted), |size| Some(size / 2));
+            let mut larger = halvings.take_while(|&size| size > part.buckets());
+            if let Some(size) = larger.find(|&size| fits(held + size.saturating_mul(bytes))) {
+                self.usage.entries[index] = part.grow(size);
+            }
         }
     }
 
-    /// Empties the larger part and halves it. False if there is nothing left to give.
-    fn give_way(&mut self) -> bool {
-        let (packed, whole) = (self.packed.buckets(), self.whole.buckets());
-        if whole > 1 && Whole::<G::State>::memory(whole, 0) * 2 > Packed::memory(packed) {
-            self.whole = Whole::new(1);
-            (self.whole, self.usage.whole) = (Whole::new(whole / 2), 0);
-        } else if packed > 1 {
-            self.packed = Packed::new(1);
-            (self.packed, self.usage.packed) = (Packed::new(packed / 2), 0);
+    fn wanted_buckets(&mut self, index: usize) -> usize {
+        let (buckets, entries) = (self.part(index).buckets(), self.usage.entries);
+        let needed = packed::buckets_for(self.usage.refused_key);
+        if index == PACKED && needed > buckets && entries[KEYED] > needed / WAYS {
+            return needed;
         }
-        whole > 1 || packed > 1
+        let is_crowded = entries[index] * 5 > buckets * WAYS * 3;
+        // While it is small, fewer rebuilds matter more than spare room.
+        let growth = if buckets < 1 << 16 { 4 } else { 2 };
+        if is_crowded { (buckets * growth).max(32) } else { buckets }
+    }
+
+    /// Empties the largest part and halves it. False if there is nothing left to give.
+    fn give_way(&mut self, heap_per_state: usize) -> bool {
+        let sizes = self.sizes(heap_per_state);
+        let can_shrink =
+            [PACKED, KEYED, WHOLE].into_iter().filter(|&it| self.part(it).buckets() > 1);
+        let Some(index) = can_shrink.max_by_key(|&index| sizes[index]) else { return false };
+        let part = self.part(index);
+        part.reset(part.buckets() / 2);
+        self.usage.entries[index] = 0;
+        true
     }
 }
 
-impl<G: Game<P>, P: Payoff> Handle<'_, Table<'_, G, P>> {
+impl<G: Game<P>, P: Payoff> Handle<'_, Table<G, P>> {
     #[inline(always)]
-    pub fn get(&mut self, Place(word): Place, state: &G::State) -> Bounds {
-        match self.has_key(state) {
-            true if self.usage.whole == 0 => self.packed.get(word),
-            true => self.packed.get(word).and(part!(self, .whole).get(hash_of(&word), state)),
-            false => part!(self, .whole).get(word, state),
+    pub fn get(&mut self, game: &G, Place(word): Place, state: &G::State) -> Bounds {
+        let Some(key) = game.wide_key(state) else { return part!(self, .whole).get(word, state) };
+        let mut known = if is_narrow(key) { self.packed.get(word) } else { Bounds::UNKNOWN };
+        if self.usage.entries[KEYED] | self.usage.entries[WHOLE] > 0 {
+            known = known.and(part!(self, .keyed).get(hash_of(&key), &halves(key)));
+            if self.usage.entries[WHOLE] > 0 {
+                known = known.and(part!(self, .whole).get(hash_of(&key), state));
+            }
         }
+        known
     }
 
-    /// Adds to what is known about a state. `work` is the logarithm of what it cost to find.
+    /// Adds to what is known about a state. Bounds that were found for [`Goal::Score`] may lose
+    /// their distances. `work` is the logarithm of what they cost to find.
     #[inline(always)]
     pub fn put(
         &mut self,
+        game: &G,
         Place(mut word): Place,
         state: G::State,
-        bounds: Bounds,
+        (bounds, goal): (Bounds, Goal),
         work: u8,
         usage: &mut Usage,
     ) {
-        if self.has_key(&state) {
-            if let Some(took_free_slot) = self.packed.put(word, bounds, work) {
-                usage.packed += usize::from(took_free_slot);
-                return;
+        if let Some(key) = game.wide_key(&state) {
+            if is_narrow(key) && (!P::IS_SCORED || goal == Goal::Score) {
+                if let Some(took_free_slot) = self.packed.put(word, bounds, work) {
+                    return usage.entries[PACKED] += usize::from(took_free_slot);
+                }
+                usage.refused_key = usage.refused_key.max(word);
             }
-            usage.refused_key = usage.refused_key.max(word);
-            word = hash_of(&word);
+            word = hash_of(&key);
+            if Compact::pack(bounds).is_some() {
+                let took_free_slot = part!(self, .keyed).put(word, halves(key), bounds, work);
+                return usage.entries[KEYED] += usize::from(took_free_slot);
+            }
         }
-        usage.whole += usize::from(part!(self, .whole).put(word, state, bounds, work));
+        usage.entries[WHOLE] += usize::from(part!(self, .whole).put(word, state, bounds, work));
     }
 }
 
-/// The size for a table that holds `len` entries in `buckets`.
-fn buckets_for(len: usize, buckets: usize) -> usize {
-    let is_crowded = len * 5 > buckets * WAYS * 3;
-    // While it is small, fewer rebuilds matter more than spare room.
-    let growth = if buckets < 1 << 16 { 4 } else { 2 };
-    if is_crowded { (buckets * growth).max(32) } else { buckets }
+#[inline(always)]
+fn is_narrow(key: u128) -> bool {
+    key >> 64 == 0
 }
 
-/// The largest power of two above `buckets`, up to `wanted`, that fits.
-fn growth(buckets: usize, wanted: usize, fits: impl Fn(usize) -> bool) -> Option<usize> {
-    let halvings = std::iter::successors(Some(wanted), |size| Some(size / 2));
-    halvings.take_while(|&size| size > buckets).find(|&size| fits(size))
+/// A `u128` would pad its entry to a multiple of 16 bytes.
+#[inline(always)]
+fn halves(key: u128) -> [u64; 2] {
+    [key as u64, (key >> 64) as u64]
 }

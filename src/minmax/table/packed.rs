@@ -4,10 +4,13 @@
 //! and entry together give back the whole key, so two keys are never confused. An entry is read
 //! and written as one word: a race can lose a result, but never mix two.
 
-use super::WAYS;
+use std::marker::PhantomData;
+
 use super::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use super::{Part, WAYS};
 use crate::knowledge::{Bounds, INFINITE};
 use crate::memory;
+use crate::payoff::Payoff;
 use crate::platform::prefetch;
 use crate::value::{FAR, POINT, Value};
 
@@ -22,30 +25,24 @@ const REST_BITS: u32 = u64::BITS - REST_SHIFT;
 #[repr(align(64))]
 struct Bucket([AtomicU64; WAYS]);
 
-pub(super) struct Packed {
+pub(super) struct Packed<P> {
     buckets: Vec<Bucket>,
     index_bits: u32,
+    payoff: PhantomData<P>,
 }
 
-impl Packed {
+/// The smallest table whose entries have room for the rest of `key`.
+pub(super) fn buckets_for(key: u64) -> usize {
+    ((key >> REST_BITS) as usize + 1).next_power_of_two()
+}
+
+impl<P: Payoff> Packed<P> {
     pub fn new(buckets: usize) -> Self {
         Self {
             buckets: memory::filled(buckets, Bucket::default),
             index_bits: buckets.trailing_zeros(),
+            payoff: PhantomData,
         }
-    }
-
-    pub fn buckets(&self) -> usize {
-        self.buckets.len()
-    }
-
-    pub fn memory(buckets: usize) -> usize {
-        buckets * size_of::<Bucket>()
-    }
-
-    /// The smallest table whose entries have room for the rest of `key`.
-    pub fn buckets_for(key: u64) -> usize {
-        ((key >> REST_BITS) as usize + 1).next_power_of_two()
     }
 
     /// Scrambles a key's low bits into a bucket's index, and back.
@@ -76,14 +73,15 @@ impl Packed {
             let entry = slot.load(Relaxed);
             found = std::hint::select_unpredictable(entry >> REST_SHIFT == rest, entry, found);
         }
-        decode(found)
+        decode::<P>(found)
     }
 
     /// Returns whether the entry took a free slot, or `None` if it cannot be packed.
     #[inline(always)]
     pub fn put(&self, key: u64, bounds: Bounds, work: u8) -> Option<bool> {
         let (bucket, rest) = self.locate(key);
-        let (mut lower, mut upper) = (encode(bounds.lower)?, encode(bounds.upper.swapped())?);
+        let (mut lower, mut upper) =
+            (encode::<P>(bounds.lower)?, encode::<P>(bounds.upper.swapped())?);
         if rest.leading_zeros() < REST_SHIFT {
             return None;
         }
@@ -106,9 +104,23 @@ impl Packed {
         );
         Some(old == 0)
     }
+}
 
-    /// Moves to a larger table, and returns how many entries it holds.
-    pub fn grow(&mut self, buckets: usize) -> usize {
+impl<P: Payoff> Part for Packed<P> {
+    fn buckets(&self) -> usize {
+        self.buckets.len()
+    }
+
+    fn bytes_per_bucket(&self, _: usize) -> usize {
+        size_of::<Bucket>()
+    }
+
+    fn reset(&mut self, buckets: usize) {
+        self.buckets = Vec::new();
+        *self = Self::new(buckets);
+    }
+
+    fn grow(&mut self, buckets: usize) -> usize {
         let old = std::mem::replace(self, Self::new(buckets));
         let mut len = 0;
         let mut batch = Vec::new();
@@ -125,7 +137,7 @@ impl Packed {
             }
             for (key, entry) in batch.drain(..) {
                 len += usize::from(
-                    self.put(key, decode(entry), work_of(entry) as u8 - 1) == Some(true),
+                    self.put(key, decode::<P>(entry), work_of(entry) as u8 - 1) == Some(true),
                 );
             }
         }
@@ -138,7 +150,18 @@ fn work_of(entry: u64) -> u64 {
     entry >> WORK_SHIFT & MAX_WORK
 }
 
-/// The lower bound that each byte stands for, in rising order: none, losses from the quickest to
+/// In a scored game, a byte stands for a lower bound on the score alone, or for none.
+static LOWER_SCORES: [Value; 256] = {
+    let mut bounds = [INFINITE.swapped(); 256];
+    let mut byte = 1;
+    while byte < 256 {
+        bounds[byte] = Value::worst_of(byte as i32 - 128);
+        byte += 1;
+    }
+    bounds
+};
+
+/// Otherwise it stands for a lower bound on the value, in rising order: none, losses from the quickest to
 /// any at all, the draw, and wins from any at all to the quickest.
 static LOWER_BOUNDS: [Value; 256] = {
     let mut bounds = [INFINITE.swapped(); 256];
@@ -153,17 +176,22 @@ static LOWER_BOUNDS: [Value; 256] = {
 };
 
 #[inline(always)]
-fn decode(entry: u64) -> Bounds {
-    let lower_bound = |byte: u64| LOWER_BOUNDS[usize::from(byte as u8)];
+fn decode<P: Payoff>(entry: u64) -> Bounds {
+    let meanings = if P::IS_SCORED { &LOWER_SCORES } else { &LOWER_BOUNDS };
+    let lower_bound = |byte: u64| meanings[usize::from(byte as u8)];
     Bounds { lower: lower_bound(entry), upper: lower_bound(entry >> 8).swapped() }
 }
 
-/// The byte for a lower bound, if there is one that loses nothing.
+/// The byte for a lower bound, if there is one that loses nothing but the distance of a score.
 #[inline(always)]
-fn encode(lower: Value) -> Option<u8> {
+fn encode<P: Payoff>(lower: Value) -> Option<u8> {
+    let is_unknown = lower.is_below_all_scores();
+    if P::IS_SCORED {
+        let byte = u8::try_from(lower.wide_score() + 128).ok().filter(|&byte| byte > 0);
+        return if is_unknown { Some(0) } else { byte };
+    }
     let plies = POINT - lower.0.abs();
     let is_short = (0..=125).contains(&plies);
-    let is_unknown = lower < Value::worst_of(i32::MIN).after_move();
     let step = std::hint::select_unpredictable(is_short, 127 - plies, 1);
     let byte = std::hint::select_unpredictable(is_unknown, 0, 128 + lower.0.signum() * step);
     (is_short | is_unknown | (plies >= i64::from(FAR))).then_some(byte as u8)

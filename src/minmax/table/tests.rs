@@ -3,14 +3,18 @@
 use loom::sync::Arc;
 use loom::thread;
 
-use super::packed::Packed;
-use super::whole::Whole;
-use super::{Table, Usage, WAYS};
+use super::compact::Compact;
+use super::locked::{Entry, Locked};
+use super::packed::{self, buckets_for};
+use super::{Part as _, Table, Usage, WAYS};
 use crate::game::Game;
-use crate::knowledge::{Bounds, INFINITE};
+use crate::knowledge::{Bounds, Goal, INFINITE};
 use crate::minmax::handle::Handle;
-use crate::payoff::Outcome;
+use crate::payoff::{Outcome, Score};
 use crate::value::{Player, Value};
+
+type Packed = packed::Packed<Outcome>;
+type Whole = Locked<u64, Bounds>;
 
 fn truth(key: u64) -> Value {
     Value::win(if key.is_multiple_of(2) { Player::One } else { Player::Two }, key as u32 % 100)
@@ -94,7 +98,28 @@ fn a_packed_entry_is_exact_or_refused() {
         }
         assert_eq!(table.put(1 << 45, at_most(Value::DRAW), 0), None);
         assert_eq!(table.put((1 << 45) - 1, at_most(Value::DRAW), 0), Some(true));
-        assert_eq!((Packed::buckets_for((1 << 45) - 1), table.get(u64::MAX).upper), (2, INFINITE));
+        assert_eq!((buckets_for((1 << 45) - 1), table.get(u64::MAX).upper), (2, INFINITE));
+    });
+}
+
+#[test]
+fn scores_are_packed_without_distance_and_compact_entries_are_exact() {
+    alone(|| {
+        for (score, plies) in [(-127, 0), (-3, 9), (0, 0), (1, 65_534), (127, 4)] {
+            let (table, bounds) =
+                (packed::Packed::<Score>::new(1), Bounds::exactly(Value::new(score, plies)));
+            table.put(5, bounds, 0);
+            assert_eq!(table.get(5), Bounds::scores(score..=score));
+            for bounds in [bounds, table.get(5), at_least(bounds.lower), Bounds::UNKNOWN] {
+                assert_eq!(Compact::pack(bounds).map(Compact::unpack), Some(bounds));
+            }
+        }
+        assert_eq!(packed::Packed::<Score>::new(1).put(5, at_least(Value::new(128, 0)), 0), None);
+        for value in [Value::new(1 << 15, 0), Value::new(-1 << 15, 0), Value::new(1, 65_535)] {
+            assert!(
+                Compact::pack(at_least(value)).is_none() && Compact::pack(at_most(value)).is_none()
+            );
+        }
     });
 }
 
@@ -145,26 +170,27 @@ impl Game for Keys {
         Some(Outcome::DRAW)
     }
 
-    fn key(&self, state: &u64) -> Option<u64> {
-        Some(state << self.0?)
+    fn wide_key(&self, &state: &u64) -> Option<u128> {
+        Some(u128::from(state) << self.0?)
     }
 }
 
 const STATES: u64 = 400;
 
 /// Stores each state, with a table of at most `bytes`, and returns how many it then knows.
-fn fill(table: &mut Table<Keys, Outcome>, bytes: usize) -> usize {
+fn fill(game: &Keys, table: &mut Table<Keys, Outcome>, bytes: usize) -> usize {
     let mut table = Handle::Alone(table);
     for state in 0..STATES {
         let mut usage = Usage::default();
-        table.put(table.locate(&state), state, Bounds::exactly(truth(state)), 0, &mut usage);
+        let result = (Bounds::exactly(truth(state)), Goal::Value);
+        table.put(game, Table::locate(game, &state), state, result, 0, &mut usage);
         let Handle::Alone(table) = &mut table else { unreachable!() };
         table.record(usage);
         table.resize(0, |size| size <= bytes);
         assert!(table.memory(0) <= bytes);
     }
     let is_known = |state: &u64| {
-        let found = table.get(table.locate(state), state);
+        let found = table.get(game, Table::locate(game, state), state);
         assert!(found == Bounds::UNKNOWN || found == Bounds::exactly(truth(*state)));
         found.is_exact()
     };
@@ -175,14 +201,15 @@ fn fill(table: &mut Table<Keys, Outcome>, bytes: usize) -> usize {
 fn a_table_grows_and_shrinks_with_its_memory() {
     alone(|| {
         // Keys that differ only in bits 40 to 48 are too wide for a new table, and hard to spread.
-        for (shift, bytes_each) in [(Some(0), 8..40), (Some(40), 8..100), (None, 32..200)] {
+        for (shift, bytes_each) in
+            [(Some(0), 8..40), (Some(40), 8..100), (Some(100), 32..150), (None, 32..200)]
+        {
             let game = Keys(shift);
-            let mut table = Table::new(&game);
-            table.open();
-            let known = fill(&mut table, usize::MAX);
+            let mut table = Table::new();
+            let known = fill(&game, &mut table, usize::MAX);
             assert!(known > 300, "{known} with {shift:?}");
             assert!(bytes_each.contains(&(table.memory(0) / table.len())), "{}", table.memory(0));
-            assert!((8..250).contains(&fill(&mut table, 2000)));
+            assert!((8..250).contains(&fill(&game, &mut table, 2000)));
         }
     });
 }

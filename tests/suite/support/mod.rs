@@ -3,10 +3,12 @@
 mod arena;
 mod reference;
 mod staged;
+mod twinned;
 
 pub use arena::{Node, Spot, TestArena, arenas};
 pub use reference::{plain_minmax, reference_values};
 pub use staged::{Coins, Pile, Staged, Unscored, staged_arenas};
+pub use twinned::Twinned;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -26,7 +26,11 @@ struct Race {
     #[arg(long, value_delimiter = ',', default_value = "4x9,5x7,3x13,5x8,4x11")]
     boards: Vec<String>,
     /// The octal games, each with its largest heap. None has a known period to stop at
-    #[arg(long, value_delimiter = ',', default_value = "0.6:1000000,0.161:1000000,0.007:100000,0.106:5000000")]
+    #[arg(
+        long,
+        value_delimiter = ',',
+        default_value = "0.6:1000000,0.161:1000000,0.007:100000,0.106:5000000"
+    )]
     codes: Vec<String>,
     /// Solves one board or game, as our side of a race
     #[arg(long, hide = true)]
@@ -53,7 +57,9 @@ fn solve(work: &str) -> attractor::Result<String> {
 /// The peer's best run over `settings`. Its answer is the word after `label`.
 fn race(work: &str, peer: &Path, settings: &[String], label: &str) {
     let (folder, peer) = (tempfile::tempdir().unwrap(), std::path::absolute(peer).unwrap());
-    let run = |program: &Path, arguments: &str, most| run::run(folder.path(), program, arguments, "", most);
+    let run = |program: &Path, arguments: &str, most| {
+        run::run(folder.path(), program, arguments, "", most)
+    };
     let mut best: Option<(Run, &String)> = None;
     for setting in settings {
         let most_seconds = best.as_ref().map_or(PATIENCE, |(run, _)| run.seconds);
@@ -91,7 +97,9 @@ fn main() -> attractor::Result<()> {
         return Ok(());
     }
     run::print_header();
-    for (igsolve, board) in igsolve.iter().flat_map(|it| boards.iter().map(move |board| (it, board))) {
+    for (igsolve, board) in
+        igsolve.iter().flat_map(|it| boards.iter().map(move |board| (it, board)))
+    {
         let (rows, columns) = board.split_once('x').unwrap();
         let mut settings = Vec::new();
         for method in ["br-asp-set", "lvb"] {
@@ -105,7 +113,8 @@ fn main() -> attractor::Result<()> {
     }
     for (ogsolve, game) in ogsolve.iter().flat_map(|it| codes.iter().map(move |game| (it, game))) {
         let (code, up_to) = game.split_once(':').unwrap();
-        let settings = ["rc2", "rc2s", "rc", "rcs", "naive"].map(|it| format!("{code} -n {up_to} -m {it}"));
+        let settings =
+            ["rc2", "rc2s", "rc", "rcs", "naive"].map(|it| format!("{code} -n {up_to} -m {it}"));
         race(game, ogsolve, &settings, "checksum:");
     }
     time_kayles()

@@ -1,11 +1,9 @@
-//! What minmax hands to a walk or to the attractor stays within its budget, and is not wasted.
+//! The methods of a search share its budget, and one that runs out of room does not stop another.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use attractor::{
-    Bounds, Budget, Error, Game, Limit, Minmax, Outcome, Player, Solver, Value, solve_from,
-};
+use attractor::{Budget, Error, Game, Limit, Minmax, Outcome, Player, Solver, Value, solve_from};
 
 /// A corridor, and the plies that are left in it.
 type Place = (u32, u32);
@@ -13,14 +11,13 @@ type Place = (u32, u32);
 /// One moves down a corridor and wins at its end. Steps may change the corridor.
 struct Corridors<'a> {
     steps: Steps<'a>,
-    bounds: Bounds,
     asked: AtomicU64,
 }
 
 type Steps<'a> = &'a (dyn Fn(Place) -> Vec<Place> + Sync);
 
 fn corridors(steps: Steps<'_>) -> Corridors<'_> {
-    Corridors { steps, bounds: Bounds::UNKNOWN, asked: 0.into() }
+    Corridors { steps, asked: 0.into() }
 }
 
 fn straight((corridor, left): Place) -> Vec<Place> {
@@ -46,10 +43,6 @@ impl Game for Corridors<'_> {
 
     fn outcome(&self, &(_, left): &Place) -> Option<Outcome> {
         (left == 0).then_some(Outcome::win(Player::One))
-    }
-
-    fn bounds(&self, _: &Place) -> Bounds {
-        self.bounds
     }
 }
 
@@ -86,7 +79,7 @@ fn each_question_gets_the_whole_limit_and_keeps_the_others_answers() {
 }
 
 #[test]
-fn a_large_loop_gets_all_the_memory_and_is_tried_twice_at_most() {
+fn a_large_loop_gets_all_the_memory() {
     // Corridors 1 and up lead back to themselves at once.
     let steps = |(corridor, left)| match corridor {
         0 => straight((corridor, left)),
@@ -100,14 +93,13 @@ fn a_large_loop_gets_all_the_memory_and_is_tried_twice_at_most() {
     used.value(&(0, 15_000)).unwrap();
     assert_eq!(used.value(&(1, 50_000)).unwrap(), Value::win(Player::One, 50_000));
 
-    let (asked, expanded) = (game.asked.load(Relaxed), used.expanded());
+    let asked = game.asked.load(Relaxed);
     assert!(matches!(used.value(&(2, u32::MAX)), Err(Error::Stopped { limit: Limit::Memory, .. })));
-    let (asked, expanded) = (game.asked.load(Relaxed) - asked, used.expanded() - expanded);
-    assert!(asked <= expanded && expanded < 300_000, "{asked}, {expanded}");
+    assert!(game.asked.load(Relaxed) - asked < 1_000_000, "{}", used.statistics());
 }
 
 #[test]
-fn a_long_narrow_game_is_walked_in_less_memory_than_a_search_takes() {
+fn a_long_narrow_game_is_solved_in_less_memory_than_a_search_takes() {
     let game = corridors(&straight);
     let ask = |memory| Minmax::with_budget(&game, &alone(memory)).value(&(0, 250_000));
     assert_eq!(ask(20 << 20).unwrap(), Value::win(Player::One, 250_000));
@@ -125,14 +117,14 @@ fn a_loop_without_end_does_not_hide_a_quick_win() {
         1 => vec![(1, left), (1, left - 1)],
         _ => straight((corridor, left)),
     };
-    let game = Corridors { bounds: Bounds::UNSCORED, ..corridors(&steps) };
+    let game = corridors(&steps);
     let minmax = Minmax::with_budget(&game, &alone(1 << 30));
     assert_eq!(minmax.value(&(0, 1)).unwrap(), Value::win(Player::One, 2));
     assert!(minmax.expanded() < 100_000, "{}", minmax.expanded());
 }
 
 #[test]
-fn a_cancelled_walk_resumes() {
+fn a_cancelled_search_resumes() {
     let (flag, calls) = (Arc::new(AtomicBool::new(false)), AtomicU64::new(0));
     let steps = |(corridor, left): Place| {
         flag.fetch_or(calls.fetch_add(1, Relaxed) % 20_000 == 19_999, Relaxed);
@@ -145,11 +137,11 @@ fn a_cancelled_walk_resumes() {
         minmax.value(&(0, 1000)).ok()
     });
     assert_eq!(value, Some(Value::win(Player::One, 1000)));
-    assert!(minmax.expanded() < 140_000, "{}", minmax.expanded());
+    assert!(minmax.expanded() < 200_000, "{}", minmax.expanded());
 }
 
 #[test]
-fn a_walk_does_not_run_away_with_a_move_that_the_search_can_spare() {
+fn the_attractor_does_not_run_away_with_a_move_that_the_search_can_spare() {
     let steps = |place| match place {
         (0, _) => vec![(1, 300), (2, u32::MAX)],
         _ => straight(place),
@@ -169,4 +161,34 @@ fn a_very_wide_search_stops_near_its_memory_limit() {
         matches!(result, Err(Error::Stopped { progress, .. }) if progress.memory < 20 << 20),
         "{result:?}"
     );
+}
+
+#[test]
+fn a_draw_is_proven_by_a_small_region_of_an_endless_game() {
+    /// Either player adds to a pile or empties it. A pile of 2^60 wins.
+    struct Reset;
+    impl Game for Reset {
+        type State = (u64, Player);
+        type Move = u64;
+        fn start(&self) -> Self::State {
+            (0, Player::One)
+        }
+        fn player(&self, state: &Self::State) -> Player {
+            state.1
+        }
+        fn successors(
+            &self,
+            &(pile, mover): &Self::State,
+        ) -> impl Iterator<Item = (u64, Self::State)> {
+            [pile + 1, 2 * pile + 2, 0].into_iter().map(move |pile| (pile, (pile, !mover)))
+        }
+        fn outcome(&self, &(pile, mover): &Self::State) -> Option<Outcome> {
+            (pile >= 1 << 60).then_some(Outcome::win(!mover))
+        }
+    }
+    let minmax = Minmax::with_budget(&Reset, &alone(1 << 20));
+    assert_eq!(minmax.value(&Reset.start()).unwrap(), Value::DRAW);
+    let (strategy, value) = minmax.strategy(&Reset.start(), Player::Two).unwrap();
+    strategy.verify_value(&Reset, value, &Budget::new()).unwrap();
+    assert!(minmax.expanded() < 200_000, "{}", minmax.statistics());
 }

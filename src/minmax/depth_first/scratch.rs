@@ -7,11 +7,11 @@
 //! That fails where many paths lead to each position. So a sample of the results also goes to the
 //! main table, which shows how many of them were found before and lost.
 
-use super::table::Place;
 use crate::arena::hash_of;
 use crate::knowledge::Bounds;
+use crate::minmax::table::Place;
 
-/// Roughly.
+/// Half of a typical second-level cache.
 const BYTES: usize = 512 << 10;
 /// At first, a depth belongs here while its searches expand fewer positions than this on average.
 const LIGHT_WORK: u64 = 16;

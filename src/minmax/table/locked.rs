@@ -1,16 +1,35 @@
-//! A table of whole states, with a lock on each bucket.
+//! A table of whole states or keys, with a lock on each bucket.
 
 use std::sync::PoisonError;
 
-use super::WAYS;
 use super::sync::Mutex;
 use super::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use super::{Part, WAYS};
 use crate::knowledge::Bounds;
 use crate::memory;
 use crate::minmax::handle::{Handle, part};
 use crate::platform::prefetch;
 
 const EACH_BYTE: u64 = u64::MAX / 0xff;
+
+/// How bounds are stored.
+pub(super) trait Entry: Copy {
+    /// `None` if they do not fit without loss.
+    fn pack(bounds: Bounds) -> Option<Self>;
+    fn unpack(self) -> Bounds;
+}
+
+impl Entry for Bounds {
+    #[inline(always)]
+    fn pack(bounds: Bounds) -> Option<Self> {
+        Some(bounds)
+    }
+
+    #[inline(always)]
+    fn unpack(self) -> Bounds {
+        self
+    }
+}
 
 /// A byte of each entry's hash, or zero for a free slot. Written under the lock but read without
 /// it, so that a miss takes no lock.
@@ -42,41 +61,33 @@ impl Tags {
 }
 
 #[repr(C)]
-struct Slots<State> {
+struct Slots<Key, Stored> {
     work: [u8; WAYS],
     /// The low half of each hash, so that growing hashes no state again.
     hashes: [u32; WAYS],
-    entries: [Option<(State, Bounds)>; WAYS],
+    entries: [Option<(Key, Stored)>; WAYS],
 }
 
 #[repr(C, align(64))]
-struct Bucket<State> {
+struct Bucket<Key, Stored> {
     tags: Tags,
-    slots: Mutex<Slots<State>>,
+    slots: Mutex<Slots<Key, Stored>>,
 }
 
-impl<State> Bucket<State> {
+impl<Key, Stored> Bucket<Key, Stored> {
     fn new() -> Self {
         let slots = Slots { work: [0; WAYS], hashes: [0; WAYS], entries: [const { None }; WAYS] };
         Self { tags: Tags(AtomicU64::new(0)), slots: Mutex::new(slots) }
     }
 }
 
-pub(super) struct Whole<State> {
-    buckets: Vec<Bucket<State>>,
+pub(super) struct Locked<Key, Stored> {
+    buckets: Vec<Bucket<Key, Stored>>,
 }
 
-impl<State: Eq> Whole<State> {
+impl<Key: Eq, Stored: Entry> Locked<Key, Stored> {
     pub fn new(buckets: usize) -> Self {
         Self { buckets: memory::filled(buckets, Bucket::new) }
-    }
-
-    pub fn buckets(&self) -> usize {
-        self.buckets.len()
-    }
-
-    pub fn memory(buckets: usize, heap_per_state: usize) -> usize {
-        buckets.saturating_mul(size_of::<Bucket<State>>() + WAYS * heap_per_state)
     }
 
     #[inline(always)]
@@ -88,26 +99,45 @@ impl<State: Eq> Whole<State> {
     pub fn prefetch(&self, hash: u64) {
         prefetch(&self.buckets[self.index(hash)]);
     }
+}
 
-    /// Moves to a larger table. Each bucket only splits, so nothing is lost.
-    pub fn grow(&mut self, buckets: usize) {
+impl<Key: Eq, Stored: Entry> Part for Locked<Key, Stored> {
+    fn buckets(&self) -> usize {
+        self.buckets.len()
+    }
+
+    fn bytes_per_bucket(&self, heap_per_state: usize) -> usize {
+        let heap = if std::mem::needs_drop::<Key>() { heap_per_state } else { 0 };
+        size_of::<Bucket<Key, Stored>>() + WAYS * heap
+    }
+
+    /// Each bucket only splits, so nothing is lost.
+    fn grow(&mut self, buckets: usize) -> usize {
+        let mut len = 0;
         for old in std::mem::replace(self, Self::new(buckets)).buckets {
             let tags = old.tags.0.into_inner().to_le_bytes();
             let Slots { work, hashes, entries } =
                 old.slots.into_inner().unwrap_or_else(PoisonError::into_inner);
             for (way, entry) in entries.into_iter().enumerate() {
-                if let Some((state, bounds)) = entry {
+                if let Some((key, entry)) = entry {
                     let hash = u64::from(tags[way]) << 56 | u64::from(hashes[way]);
-                    Handle::Alone(&mut *self).put(hash, state, bounds, work[way]);
+                    Handle::Alone(&mut *self).put(hash, key, entry.unpack(), work[way]);
+                    len += 1;
                 }
             }
         }
+        len
+    }
+
+    fn reset(&mut self, buckets: usize) {
+        self.buckets = Vec::new();
+        *self = Self::new(buckets);
     }
 }
 
-impl<State: Eq> Handle<'_, Whole<State>> {
+impl<Key: Eq, Stored: Entry> Handle<'_, Locked<Key, Stored>> {
     #[inline(always)]
-    fn open<T>(&mut self, hash: u64, work: impl FnOnce(&Tags, &mut Slots<State>) -> T) -> T {
+    fn open<T>(&mut self, hash: u64, work: impl FnOnce(&Tags, &mut Slots<Key, Stored>) -> T) -> T {
         let (index, mut guard) = (self.index(hash), None);
         // Only a state's own `Eq` can panic under the lock, and nothing is half written then.
         let (tags, slots) = match part!(self, .buckets[index]) {
@@ -122,13 +152,16 @@ impl<State: Eq> Handle<'_, Whole<State>> {
     }
 
     #[inline(always)]
-    pub fn get(&mut self, hash: u64, state: &State) -> Bounds {
+    pub fn get(&mut self, hash: u64, key: &Key) -> Bounds {
         for way in self.buckets[self.index(hash)].tags.matches(Tags::of(hash)) {
             let found = self.open(
                 hash,
                 #[inline(always)]
                 |_, slots| {
-                    slots.entries[way].as_ref().filter(|(stored, _)| stored == state).map(|it| it.1)
+                    slots.entries[way]
+                        .as_ref()
+                        .filter(|(stored, _)| stored == key)
+                        .map(|it| it.1.unpack())
                 },
             );
             if let Some(bounds) = found {
@@ -138,18 +171,18 @@ impl<State: Eq> Handle<'_, Whole<State>> {
         Bounds::UNKNOWN
     }
 
-    /// Returns whether the entry took a free slot.
+    /// `bounds` must fit. Returns whether the entry took a free slot.
     #[inline(always)]
-    pub fn put(&mut self, hash: u64, state: State, bounds: Bounds, work: u8) -> bool {
+    pub fn put(&mut self, hash: u64, key: Key, bounds: Bounds, work: u8) -> bool {
         self.open(
             hash,
             #[inline(always)]
             |tags, slots| {
                 for way in tags.matches(Tags::of(hash)) {
                     if let Some((stored, known)) = &mut slots.entries[way]
-                        && *stored == state
+                        && *stored == key
                     {
-                        *known = known.and(bounds);
+                        *known = Stored::pack(known.unpack().and(bounds)).unwrap_or(*known);
                         slots.work[way] = slots.work[way].max(work);
                         return false;
                     }
@@ -158,7 +191,7 @@ impl<State: Eq> Handle<'_, Whole<State>> {
                 let cheapest = || (0..WAYS).min_by_key(|&way| slots.work[way]);
                 let way = free.or_else(cheapest).unwrap_or_default();
                 (slots.work[way], slots.hashes[way]) = (work, hash as u32);
-                slots.entries[way] = Some((state, bounds));
+                slots.entries[way] = Stored::pack(bounds).map(|entry| (key, entry));
                 tags.set(way, Tags::of(hash));
                 free.is_some()
             },

@@ -6,8 +6,6 @@ use foldhash::HashSet;
 
 use crate::value::Value;
 
-/// A path is first checked at this length, and then each time that it quadruples.
-const FIRST_CHECK: usize = 64;
 /// Roughly the most states that a check remembers.
 const SAMPLE: usize = 4096;
 
@@ -19,26 +17,35 @@ pub(super) struct Alarm {
 }
 
 impl Alarm {
+    /// A path is first checked at this length, and then each time that it quadruples.
+    pub const FIRST_CHECK: usize = 64;
+
     pub fn below(floor: usize) -> Self {
-        Self { floor, depth: floor + FIRST_CHECK }
+        Self { floor, depth: floor + Self::FIRST_CHECK }
     }
 
     pub fn postpone(&mut self) {
         self.depth = (self.floor + (self.depth - self.floor) * 4).min(Value::MAX_PLIES as usize);
     }
 
-    /// A state that comes twice. Only a sample is remembered, so a loop may have to go round a
-    /// little longer before it shows.
     pub fn find_loop<'s, State: Eq + Hash>(
         &self,
         path: impl Iterator<Item = &'s State>,
     ) -> Option<&'s State> {
         let every = ((self.depth - self.floor) / SAMPLE).next_power_of_two();
-        let mut sample = HashSet::default();
-        let mut is_repeated = |depth: usize, state| {
-            if depth & (every - 1) == 0 { !sample.insert(state) } else { sample.contains(state) }
-        };
-        let mut unchecked = path.skip(self.floor).enumerate();
-        unchecked.find(|&(depth, state)| is_repeated(depth, state)).map(|(_, state)| state)
+        find_repeat(path.skip(self.floor), every)
     }
+}
+
+/// A state that comes twice. Only one state in `every`, a power of two, is remembered, so a loop may
+/// have to go round a little longer before it shows.
+pub(super) fn find_repeat<'s, State: Eq + Hash>(
+    path: impl Iterator<Item = &'s State>,
+    every: usize,
+) -> Option<&'s State> {
+    let mut sample = HashSet::default();
+    let mut is_repeated = |depth: usize, state| {
+        if depth & (every - 1) == 0 { !sample.insert(state) } else { sample.contains(state) }
+    };
+    path.enumerate().find(|&(depth, state)| is_repeated(depth, state)).map(|(_, state)| state)
 }

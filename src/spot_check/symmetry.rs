@@ -1,23 +1,18 @@
-//! Cheap tests of a game's hooks against its four rules. Solvers run them on a sample as they work,
-//! because a slip in a hook would otherwise give wrong values in silence.
+//! Testing that `canonical` is a symmetry.
 
+use super::{FREE_MOVES, slip};
 use crate::arena::hash_of;
-use crate::error::{Error, Fault, Result};
+use crate::error::{Fault, Result};
 use crate::game::Game;
 use crate::moves::{for_each_move, moves};
 use crate::payoff::Payoff;
+use crate::symmetry::fold;
+use crate::value::Player;
 
-/// Tests may list this many moves whatever the size of the job, which covers a small game whole.
-const FREE_MOVES: usize = 4096;
-/// Beyond that they list one move for this many of the solver's own.
+/// Beyond the free moves, tests list one move for this many of the solver's own.
 const MOVES_PER_TESTED_MOVE: usize = 48;
 /// Enough to find a slip in one position of a thousand.
 const MOST_MOVES: usize = 1 << 21;
-
-#[cold]
-pub(crate) fn slip(fault: Fault, reason: String) -> Error {
-    Error::refuted(fault, reason, [(); 0])
-}
 
 /// Tests `canonical` on moves from all over `states`, which have `total_moves` in all.
 pub(crate) fn symmetry_of_sample<G: Game<P>, P: Payoff>(
@@ -45,7 +40,7 @@ pub(crate) fn symmetry_of_sample<G: Game<P>, P: Payoff>(
 
 /// Tests that `state` plays as its canonical form does. Returns how many moves that listed.
 pub(crate) fn symmetry<G: Game<P>, P: Payoff>(game: &G, state: &G::State) -> Result<usize> {
-    let image = game.canonical(state.clone());
+    let (image, one) = fold(game, state.clone());
     if image == *state {
         return Ok(0);
     }
@@ -53,21 +48,31 @@ pub(crate) fn symmetry<G: Game<P>, P: Payoff>(game: &G, state: &G::State) -> Res
         let reason = format!("`canonical` turns {state:?} into {image:?}, which {what}");
         Err(slip(Fault::Canonical, reason))
     };
-    if game.outcome(&image) != game.outcome(state) {
+    let ending = |state| game.outcome(state).map(P::into);
+    if ending(&image).map(|value| value.seen_by(one)) != ending(state) {
         return refuted("has another outcome");
     } else if game.outcome(state).is_some() {
         return Ok(0);
-    } else if game.player(&image) != game.player(state) {
-        return refuted("has another mover");
+    } else if game.player(&image) != game.player(state) && !G::EXCHANGES_PLAYERS {
+        return refuted("has another mover: if it exchanges the players, set `EXCHANGES_PLAYERS`");
     }
-    let (own, images) = (folded_successors(game, state)?, folded_successors(game, &image)?);
+    let (own, images) =
+        (folded_successors(game, state, Player::One)?, folded_successors(game, &image, one)?);
     if own == images { Ok(2 * own.len()) } else { refuted("has other moves") }
 }
 
-/// The set of the canonical successors, as hashes. A collision could only hide a slip.
-fn folded_successors<G: Game<P>, P: Payoff>(game: &G, state: &G::State) -> Result<Vec<u64>> {
+/// The set of the canonical successors, as hashes: a collision could only hide a slip. Each says
+/// whether its players are exchanged against a state in which `one` has One's part.
+fn folded_successors<G: Game<P>, P: Payoff>(
+    game: &G,
+    state: &G::State,
+    one: Player,
+) -> Result<Vec<u64>> {
     let mut hashes = Vec::with_capacity(32);
-    for_each_move(game, state, |_, next| hashes.push(hash_of(&game.canonical(next))))?;
+    for_each_move(game, state, |_, next| {
+        let (image, its_one) = fold(game, next);
+        hashes.push(hash_of(&image) ^ u64::from(its_one != one));
+    })?;
     hashes.sort_unstable();
     hashes.dedup();
     Ok(hashes)

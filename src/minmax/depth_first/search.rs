@@ -2,22 +2,26 @@
 
 use std::hint::select_unpredictable;
 
+use super::Test;
 use super::alarm::Alarm;
-use super::handle::{Handle, part};
+use super::claims::Claims;
 use super::history::{History, Mark, Tag};
 use super::scratch::Scratch;
-use super::solved::Solved;
-use super::table::{Place, Table, Usage};
 use super::tally::Tally;
-use super::teamwork::Claims;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::knowledge::{Bounds, Goal};
 use crate::memory;
+use crate::minmax::facts::Facts;
+use crate::minmax::handle::{Handle, part};
+use crate::minmax::proven::Proven;
+use crate::minmax::table::{Place, Table, Usage};
 use crate::moves::ensure_listable;
 use crate::payoff::Payoff;
 use crate::platform::with_best_instructions;
-use crate::value::{POINT, Player, Value};
+use crate::spot_check::KeyWitnesses;
+use crate::symmetry::fold;
+use crate::value::Player;
 use crate::window::Window;
 
 /// Up to this many children are scanned for the best each time, since a cut-off usually comes
@@ -30,50 +34,45 @@ const CHECK_EVERY_CHILDREN: usize = 4096;
 /// The rank of a child that another thread was working on.
 const DEFERRED: i64 = i64::MIN;
 
-/// What all threads of a search share.
-pub(super) struct Shared<'g, G: Game<P>, P: Payoff> {
-    pub game: &'g G,
-    pub table: Table<'g, G, P>,
-    pub solved: Solved<G::State>,
-    pub claims: Claims,
-}
-
-impl<G: Game<P>, P: Payoff> Shared<'_, G, P> {
-    /// What the rules, the solved positions and the game's bounds say about a state.
-    #[inline(always)]
-    pub fn evident(&self, state: &G::State) -> Bounds {
-        if let Some(outcome) = self.game.outcome(state) {
-            return Bounds::exactly(outcome.into());
-        } else if let Some(value) = self.solved.value(state) {
-            return Bounds::exactly(value);
-        }
-        // The state is not final, so its value is at least a ply away.
-        let not_yet = |value: Value| if value.0 % POINT == 0 { value.before_move() } else { value };
-        let Bounds { lower, upper } = self.game.bounds(state);
-        Bounds { lower: not_yet(lower), upper: not_yet(upper) }
-    }
-}
-
 struct Node<State> {
     state: State,
     place: Place,
     /// Its priority, and then how early it was listed.
     rank: i64,
     tag: Tag,
+    one: Player,
 }
 
 impl<State: Eq> Node<State> {
+    /// The player who has One's part in the canonical state.
+    #[inline(always)]
+    fn one<G: Game<P>, P: Payoff>(&self) -> Player {
+        if G::EXCHANGES_PLAYERS { self.one } else { Player::One }
+    }
+
+    /// What the table says about the move that leads here.
+    #[inline(always)]
+    fn stored<G: Game<P, State = State>, P: Payoff>(
+        &self,
+        game: &G,
+        table: &mut Handle<Table<G, P>>,
+    ) -> Bounds {
+        table.get(game, self.place, &self.state).seen_by(self.one::<G, P>())
+    }
+
+    /// The same, from whichever table serves this depth.
     #[inline(always)]
     fn look_up<G: Game<P, State = State>, P: Payoff>(
         &self,
+        game: &G,
         depth: usize,
         scratch: &Scratch<State>,
         table: &mut Handle<Table<G, P>>,
     ) -> Bounds {
         if scratch.serves(depth) {
-            scratch.get(self.place, &self.state)
+            scratch.get(self.place, &self.state).seen_by(self.one::<G, P>())
         } else {
-            table.get(self.place, &self.state)
+            self.stored(game, table)
         }
     }
 }
@@ -90,6 +89,7 @@ impl Trail {
     #[inline(always)]
     fn follow<G: Game<P>, P: Payoff>(
         &mut self,
+        game: &G,
         waiting: &mut [Node<G::State>],
         lag: usize,
         table: &mut Handle<Table<G, P>>,
@@ -97,7 +97,7 @@ impl Trail {
     ) {
         while self.probed + lag < waiting.len() && !tally.is_cut_off() {
             let child = &waiting[self.probed];
-            if !tally.absorb(table.get(child.place, &child.state)) {
+            if !tally.absorb(child.stored(game, table)) {
                 if self.kept != self.probed {
                     waiting.swap(self.kept, self.probed);
                 }
@@ -136,9 +136,11 @@ pub(super) struct Search<State> {
     waiting: Vec<Node<State>>,
     pub scratch: Scratch<State>,
     pub history: History,
+    keys: KeyWitnesses<State>,
     goal: Goal,
     pub alarm: Alarm,
     pub expanded: u64,
+    pub moves_listed: u64,
     pub usage: Usage,
 }
 
@@ -150,47 +152,46 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
             waiting: Vec::new(),
             scratch: Scratch::new(),
             history,
+            keys: KeyWitnesses::new(),
             goal: Goal::Value,
             alarm: Alarm::below(0),
             expanded: 0,
+            moves_listed: 0,
             usage,
         }
     }
 
-    /// Gives back the stack of a deep search.
+    /// Gives back the stack.
     pub fn unwind(&mut self) {
-        const KEPT: usize = 128;
         while self.leave().is_some() {}
-        self.path.shrink_to(KEPT);
-        self.waiting.shrink_to(KEPT);
+        (self.path, self.waiting) = Default::default();
     }
 
-    pub fn begin(&mut self, root: &State, place: Place, window: Window, goal: Goal) {
-        let node = || Node { state: root.clone(), place, rank: 0, tag: Tag::NONE };
-        let tally = Tally::new(window, Player::One);
-        (self.goal, self.alarm) = (goal, Alarm::below(0));
+    pub fn begin(&mut self, root: &State, place: Place, test: Test) {
+        let node =
+            || Node { state: root.clone(), place, rank: 0, tag: Tag::NONE, one: Player::One };
+        let tally = Tally::new(test.window, Player::One);
+        (self.goal, self.alarm) = (test.goal, Alarm::below(test.horizon as usize));
         while self.leave().is_some() {}
         self.waiting.push(node());
-        // No count equals this start, so the root is looked up like a later child.
-        self.path.push(Frame {
-            node: node(),
-            tally,
-            children: 0,
-            began: u64::MAX,
-            mark: Mark::default(),
-            is_claimed: false,
-        });
+        // The root has not been looked up yet, so `began` must differ from the count of expansions.
+        let (began, mark) = (u64::MAX, Mark::default());
+        self.path.push(Frame { node: node(), tally, children: 0, began, mark, is_claimed: false });
     }
 
     /// Expands up to `quota` positions, and returns the root's bounds if that settles it.
     pub fn run<G: Game<P, State = State>, P: Payoff>(
         &mut self,
-        shared: &mut Handle<Shared<G, P>>,
+        facts: Facts<G, P>,
+        proven: &mut Handle<Proven<G, P>>,
+        claims: &Claims,
         quota: u64,
     ) -> Result<Option<Bounds>> {
         self.history.wake_after(self.expanded);
         let (pause_at, most_waiting) =
             (self.expanded + quota, self.waiting.len() + CHECK_EVERY_CHILDREN);
+        // The way back from a long path stores results, and the table must get time to grow.
+        let least_depth = self.depth().saturating_sub(quota as usize + Alarm::FIRST_CHECK);
         with_best_instructions(
             #[inline(always)]
             || loop {
@@ -203,11 +204,13 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
                     {
                         return Ok(None);
                     }
-                    self.visit_best_child(shared)?;
+                    self.visit_best_child(facts, proven, claims)?;
                 } else if depth == 0 {
                     return Ok(Some(frame.tally.best));
+                } else if depth < least_depth {
+                    return Ok(None);
                 } else {
-                    self.conclude(shared);
+                    self.conclude(facts.game, proven, claims);
                 }
             },
         )
@@ -216,7 +219,9 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
     #[inline(always)]
     fn visit_best_child<G: Game<P, State = State>, P: Payoff>(
         &mut self,
-        shared: &mut Handle<Shared<G, P>>,
+        facts: Facts<G, P>,
+        proven: &mut Handle<Proven<G, P>>,
+        claims: &Claims,
     ) -> Result<()> {
         let depth = self.depth();
         let frame = &mut self.path[depth];
@@ -231,7 +236,7 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         }
         let (child, window) = (&mut self.waiting[best], frame.tally.child_window());
 
-        if best_rank != DEFERRED && shared.claims.contains(child.place) {
+        if best_rank != DEFERRED && claims.contains(child.place) {
             child.rank = DEFERRED;
             return Ok(());
         }
@@ -239,34 +244,39 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         let known = if was_just_looked_up {
             Bounds::UNKNOWN
         } else if best_rank == DEFERRED {
-            part!(shared, .table).get(child.place, &child.state)
+            child.stored(facts.game, &mut part!(proven, .table))
         } else {
-            child.look_up(depth + 1, &self.scratch, &mut part!(shared, .table))
+            child.look_up(facts.game, depth + 1, &self.scratch, &mut part!(proven, .table))
         };
         let child = self.waiting.swap_remove(best);
-        if frame.tally.absorb(known) || frame.tally.absorb(known.and(shared.evident(&child.state)))
+        let (one, window) = (child.one::<G, P>(), window.seen_by(child.one::<G, P>()));
+        if frame.tally.absorb(known)
+            || frame
+                .tally
+                .absorb(known.and(proven.evident(facts, &child.state, window).seen_by(one)))
         {
             self.history.learn(child.tag, frame.mark, frame.tally.is_cut_off(), 0);
             return Ok(());
         }
-        self.expand(shared, child, window)
+        self.expand(facts.game, proven, child, window)
     }
 
     /// Puts `node` on the path, and stacks the children that it takes a search to settle.
     #[inline(always)]
     fn expand<G: Game<P, State = State>, P: Payoff>(
         &mut self,
-        shared: &mut Handle<Shared<G, P>>,
+        game: &G,
+        proven: &mut Handle<Proven<G, P>>,
         node: Node<State>,
         window: Window,
     ) -> Result<()> {
-        let (game, table) = (shared.game, &mut part!(shared, .table));
+        let table = &mut part!(proven, .table);
         let (mover, children, depth) =
             (game.player(&node.state), self.waiting.len(), self.path.len());
         let (mut tally, mut count) = (Tally::new(window.after_move(), mover), 0);
 
         // One child in the table may spare the search of all.
-        let is_far = !self.scratch.serves(depth + 1) && table.is_large();
+        let is_far = !self.scratch.serves(depth + 1) && table.is_large;
         let mut trail = Trail { probed: children, kept: children };
         for candidate in game.candidates(&node.state, self.goal) {
             count += 1;
@@ -283,18 +293,20 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
                 }
                 continue;
             }
-            let state = game.canonical(candidate.next);
+            let (state, one) = fold(game, candidate.next);
+            self.keys.attest(game, &state)?;
             let (priority, tag) = match candidate.priority {
                 Some(priority) => (priority, Tag::NONE),
                 None => self.history.rank(&candidate.action, mover, node.tag),
             };
-            let (place, rank) = (table.locate(&state), (i64::from(priority) << 31) - count as i64);
-            let child = Node { state, place, rank, tag };
+            let (place, rank) =
+                (Table::locate(game, &state), (i64::from(priority) << 31) - count as i64);
+            let child = Node { state, place, rank, tag, one };
             if is_far {
-                table.prefetch(place, &child.state);
+                table.prefetch(game, place, &child.state);
                 memory::push(&mut self.waiting, child);
-                trail.follow(&mut self.waiting, PROBE_LAG, table, &mut tally);
-            } else if !tally.absorb(child.look_up(depth + 1, &self.scratch, table)) {
+                trail.follow(game, &mut self.waiting, PROBE_LAG, table, &mut tally);
+            } else if !tally.absorb(child.look_up(game, depth + 1, &self.scratch, table)) {
                 memory::push(&mut self.waiting, child);
             }
             if tally.is_cut_off() {
@@ -306,13 +318,13 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         }
 
         if is_far {
-            trail.follow(&mut self.waiting, 0, table, &mut tally);
+            trail.follow(game, &mut self.waiting, 0, table, &mut tally);
             self.waiting.truncate(trail.kept);
         }
         if self.waiting.len() - children > SCANNED && !tally.is_cut_off() {
             self.waiting[children..].sort_unstable_by_key(|child| child.rank);
         }
-        self.expanded += 1;
+        (self.expanded, self.moves_listed) = (self.expanded + 1, self.moves_listed + count as u64);
         self.scratch.count_expansion(depth);
         let (began, mark) = (self.expanded, self.history.enter(node.tag));
         memory::push(
@@ -326,24 +338,40 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
     #[inline(always)]
     fn conclude<G: Game<P, State = State>, P: Payoff>(
         &mut self,
-        shared: &mut Handle<Shared<G, P>>,
+        game: &G,
+        proven: &mut Handle<Proven<G, P>>,
+        claims: &Claims,
     ) {
         let Some(Frame { node, tally, began, is_claimed, .. }) = self.leave() else { return };
+        let one = node.one::<G, P>();
         let (bounds, work) =
             (tally.conclusion(self.goal), (self.expanded - began + 1).ilog2() as u8);
         if self.scratch.serves(self.path.len()) && !is_claimed {
             if Scratch::<State>::is_sampled(node.place) {
-                self.sample(&mut part!(shared, .table), node.place, node.state.clone(), bounds);
+                self.sample(
+                    game,
+                    &mut part!(proven, .table),
+                    node.place,
+                    node.state.clone(),
+                    bounds,
+                );
             }
             self.scratch.put(node.place, node.state, bounds);
         } else {
-            part!(shared, .table).put(node.place, node.state, bounds, work, &mut self.usage);
+            part!(proven, .table).put(
+                game,
+                node.place,
+                node.state,
+                (bounds, self.goal),
+                work,
+                &mut self.usage,
+            );
         }
         if is_claimed {
-            shared.claims.release(node.place);
+            claims.release(node.place);
         }
         if let Some(parent) = self.path.last_mut() {
-            parent.tally.absorb(bounds);
+            parent.tally.absorb(bounds.seen_by(one));
             self.history.learn(node.tag, parent.mark, parent.tally.is_cut_off(), work);
         }
     }
@@ -352,14 +380,22 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
     #[cold]
     fn sample<G: Game<P, State = State>, P: Payoff>(
         &mut self,
+        game: &G,
         table: &mut Handle<Table<G, P>>,
         place: Place,
         state: State,
         bounds: Bounds,
     ) {
-        let known = table.get(place, &state);
-        self.scratch.count_sample(known.and(bounds) == known);
-        table.put(place, state, bounds, 0, &mut self.usage);
+        let known = table.get(game, place, &state);
+        // The table may have dropped the distances.
+        let is_repeat = if self.goal == Goal::Score {
+            known.lower.wide_score() >= bounds.lower.wide_score()
+                && known.upper.wide_score() <= bounds.upper.wide_score()
+        } else {
+            known.and(bounds) == known
+        };
+        self.scratch.count_sample(is_repeat);
+        table.put(game, place, state, (bounds, self.goal), 0, &mut self.usage);
     }
 
     #[inline(always)]
@@ -373,20 +409,22 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
     /// Claims the positions on the path, and backs out of any that another thread has settled.
     pub fn synchronise<G: Game<P, State = State>, P: Payoff>(
         &mut self,
-        shared: &mut Handle<Shared<G, P>>,
+        game: &G,
+        proven: &mut Handle<Proven<G, P>>,
+        claims: &Claims,
     ) {
         for depth in 1..self.path.len() {
             let was_claimed = std::mem::replace(&mut self.path[depth].is_claimed, true);
             let (window, node) =
                 (self.path[depth - 1].tally.child_window(), &self.path[depth].node);
             // A thread that finishes a position releases it, so only then is the table worth a look.
-            if !shared.claims.contains(node.place) {
+            if !claims.contains(node.place) {
                 if was_claimed
-                    && window.is_settled_by(part!(shared, .table).get(node.place, &node.state))
+                    && window.is_settled_by(node.stored(game, &mut part!(proven, .table)))
                 {
-                    return self.retreat_to(depth - 1, &shared.claims);
+                    return self.retreat_to(depth - 1, claims);
                 }
-                shared.claims.claim(node.place);
+                claims.claim(node.place);
             }
         }
     }
@@ -403,16 +441,12 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
 
     #[inline(always)]
     pub fn depth(&self) -> usize {
-        self.path.len() - 1
+        self.path.len().saturating_sub(1)
     }
 
     /// The states on the path from the root down.
     pub fn path(&self) -> impl DoubleEndedIterator<Item = &State> {
         self.path.iter().skip(1).map(|frame| &frame.node.state)
-    }
-
-    pub fn latest_state(&self) -> Option<&State> {
-        self.path.last().map(|frame| &frame.node.state)
     }
 
     pub fn memory(&self, heap_per_state: usize) -> usize {

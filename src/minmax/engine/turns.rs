@@ -1,0 +1,174 @@
+//! One turn of one method. It runs in short bursts, between which the budget is looked after.
+
+use super::{Engine, Job};
+use crate::budget::Limit;
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::knowledge::Bounds;
+use crate::minmax::breadth_first::BreadthFirst;
+use crate::minmax::depth_first::{Report, Test};
+use crate::minmax::halt::Halt;
+use crate::minmax::policy::{self, Method, Turn};
+use crate::minmax::proven::Proven;
+use crate::payoff::Payoff;
+use crate::window::Window;
+
+impl<G: Game<P>, P: Payoff> Engine<G, P> {
+    pub(super) fn take_turn(&mut self, job: &Job<G, P>, turn: Turn) -> Result<Halt> {
+        let Turn { method, test, effort } = turn;
+        let end = self.effort().saturating_add(effort);
+        loop {
+            let effort = end - self.effort();
+            let mut halt = match method {
+                Method::Deepening | Method::DepthFirst => {
+                    self.alpha_beta(job, method, test, effort)?
+                }
+                Method::BestFirst => self.proof_numbers(job, test.window, effort)?,
+                Method::BreadthFirst => self.list_root(job, effort)?,
+            };
+            if !self.share_memory(job, method) {
+                self.drop_method(method);
+                if !matches!(halt, Halt::Settled(_)) {
+                    halt = Halt::OutOfRoom;
+                }
+            }
+            job.meter.check(self.spent(), self.memory())?;
+            job.facts.probes.check()?;
+            self.test_hooks(job.facts, job.root)?;
+            if halt != Halt::Paused || self.effort() >= end {
+                return Ok(halt);
+            }
+        }
+    }
+
+    /// Bounds that settle `test`, by alpha-beta alone, in a game with no loop.
+    pub fn settle_depth_first(&mut self, job: &Job<G, P>, test: Test) -> Result<Bounds> {
+        loop {
+            let report = self.burst(job, Method::DepthFirst, test, u64::MAX)?;
+            self.fit_table(job);
+            job.meter.check(self.spent(), self.memory())?;
+            if let Report::Settled(bounds) = report {
+                return Ok(bounds);
+            }
+        }
+    }
+
+    fn burst(
+        &mut self,
+        job: &Job<G, P>,
+        method: Method,
+        test: Test,
+        effort: u64,
+    ) -> Result<Report<G::State>> {
+        let work = (effort, self.spent());
+        let search = &mut self.alpha_beta[method as usize];
+        search.burst(job.facts, &mut self.proven, (job.root, test), work, &self.tuning, job.meter)
+    }
+
+    fn alpha_beta(
+        &mut self,
+        job: &Job<G, P>,
+        method: Method,
+        test: Test,
+        effort: u64,
+    ) -> Result<Halt> {
+        let long_from = self.tuning.long_from + test.horizon as usize;
+        Ok(match self.burst(job, method, test, effort)? {
+            Report::Settled(bounds) => Halt::Settled(bounds),
+            Report::Deep(depth) if depth >= long_from => Halt::Long,
+            Report::Paused | Report::Deep(_) => Halt::Paused,
+            Report::Loop(state) => {
+                let allowance =
+                    self.tuning.loop_allowance(self.alpha_beta[method as usize].taken());
+                let list = &mut Some(BreadthFirst::new(state.clone()));
+                _ = self.list(job, list, allowance).or_else(|error| self.halt_for(job, error))?;
+                let is_solved = |state: &G::State| self.proven.solved.value(state).is_some();
+                if is_solved(&state) {
+                    self.alpha_beta[method as usize].leave_solved(is_solved);
+                    Halt::Paused
+                } else {
+                    self.drop_method(method);
+                    Halt::Loop
+                }
+            }
+        })
+    }
+
+    fn proof_numbers(&mut self, job: &Job<G, P>, window: Window, effort: u64) -> Result<Halt> {
+        let effort = effort
+            .min(job.meter.stride(self.spent()) as u64 * self.best_first.record.effort_each());
+        let (search, team_from) = (&mut self.best_first, self.tuning.batches_from);
+        let found = search.burst(
+            job.facts,
+            &mut self.proven,
+            (job.root, window),
+            effort,
+            team_from,
+            job.meter,
+        )?;
+        Ok(found.map_or(Halt::Paused, Halt::Settled))
+    }
+
+    fn list_root(&mut self, job: &Job<G, P>, effort: u64) -> Result<Halt> {
+        let mut list =
+            self.breadth_first.take().or_else(|| Some(BreadthFirst::new(job.root.clone())));
+        let effort_each = list.as_ref().map_or(1, |list| 1 + list.moves_listed() / list.listed());
+        let mut result = self.list(job, &mut list, effort / effort_each + 1);
+        if matches!(result, Err(Error::Stopped { limit: Limit::Memory, .. }))
+            && list.as_ref().is_none_or(|list| policy::deserves_all_memory(list.maturity()))
+        {
+            result = self.list_alone(job, &mut list);
+        }
+        self.breadth_first = list;
+        let halt = result.or_else(|error| self.halt_for(job, error))?;
+        self.breadth_first.take_if(|_| halt == Halt::OutOfRoom);
+        Ok(halt)
+    }
+
+    /// Gives the attractor all the memory, to go on with `list` or else to start at the root.
+    pub(super) fn list_alone(
+        &mut self,
+        job: &Job<G, P>,
+        list: &mut Option<BreadthFirst<G::State>>,
+    ) -> Result<Halt> {
+        self.drop_methods();
+        self.proven = Proven::new();
+        list.get_or_insert_with(|| BreadthFirst::new(job.root.clone()));
+        self.list(job, list, u64::MAX)
+    }
+
+    /// Lists up to `allowance` more positions. If that completes the list, it is solved and gone.
+    fn list(
+        &mut self,
+        job: &Job<G, P>,
+        list: &mut Option<BreadthFirst<G::State>>,
+        allowance: u64,
+    ) -> Result<Halt> {
+        let Some(growing) = list else { return Ok(Halt::Paused) };
+        // The list reports all its positions and its memory to its meter.
+        let (before, moves_before, held) =
+            (growing.listed(), growing.moves_listed(), self.memory());
+        let others = self.spent().saturating_sub(before);
+        let meter = job.meter.side_job(others, held, before.saturating_add(allowance));
+        let result = growing.explore(job.facts, &self.proven.solved, &meter);
+        self.listed += growing.listed() - before;
+        self.moves_listed += growing.moves_listed() - moves_before;
+        result?;
+        let meter = job.meter.side_job(others, held, u64::MAX);
+        list.take()
+            .map_or(Ok(()), |list| list.solve(job.facts.game, &mut self.proven.solved, &meter))?;
+        let value = self.proven.solved.value(job.root);
+        Ok(value.map_or(Halt::Paused, |value| Halt::Settled(Bounds::exactly(value))))
+    }
+
+    /// What it means that a list was stopped. Its own allowance and room end only its turn.
+    fn halt_for(&self, job: &Job<G, P>, error: Error) -> Result<Halt> {
+        match error {
+            Error::Stopped { limit: Limit::Positions, .. } => {
+                job.meter.check(self.spent(), 0).map(|()| Halt::Paused)
+            }
+            Error::Stopped { limit: Limit::Memory, .. } => Ok(Halt::OutOfRoom),
+            error => Err(error),
+        }
+    }
+}
