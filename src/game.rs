@@ -52,6 +52,8 @@ pub trait Game<P: Payoff = Outcome>: Sync {
     /// solved once. Keeps the whole value.
     ///
     /// The representative has the same mover and outcome, and the same successors up to symmetry.
+    /// With [`EXCHANGES_PLAYERS`](Self::EXCHANGES_PLAYERS) it may instead have the other mover, even
+    /// in a final, and the opposite outcome.
     #[inline]
     fn canonical(&self, state: Self::State) -> Self::State {
         state

@@ -8,15 +8,19 @@ mod graph;
 mod graph_game;
 mod ledger;
 mod pipeline;
+mod selection;
 mod states;
 
 use petgraph::graph::{DiGraph, NodeIndex};
 
+#[cfg(feature = "cluster")]
+pub(crate) use edges::target;
 pub(crate) use edges::{Edges, parts_of};
 pub(crate) use explore::{explore, explore_and_tidy, explore_on, unexplored};
 pub(crate) use graph::Graph;
 pub use graph_game::GraphGame;
 pub(crate) use ledger::{Code, Ledger, Role};
+pub(crate) use selection::{Positions, Selection};
 #[cfg(feature = "cluster")]
 pub(crate) use states::LOOKAHEAD;
 pub(crate) use states::{States, hash_of};

@@ -1,6 +1,6 @@
 //! The moves into a worker's positions, wherever they come from.
 
-use crate::arena::LOOKAHEAD;
+use crate::arena::{LOOKAHEAD, parts_of};
 use crate::memory;
 use crate::platform::prefetch;
 use crate::value::Player;
@@ -39,7 +39,8 @@ impl Origins {
         self.latest.get(target as usize).map(prefetch);
     }
 
-    /// Notes a move into `target` from a `position` of `worker`.
+    /// Notes a move into `target` from a `position` of `worker`, which is marked if the move
+    /// exchanges the players.
     #[inline]
     pub fn add(&mut self, target: u32, worker: usize, position: u32) {
         while self.latest.len() <= target as usize {
@@ -69,7 +70,8 @@ impl Origins {
                     .inspect(|&&(ahead, _)| prefetch(&self.origins[ahead as usize]));
                 let (cursor, winner) = cursors[index];
                 let Origin { earlier, position, worker } = self.origins[cursor as usize];
-                lists[usize::from(worker)][winner as usize].push(position);
+                let (position, one) = parts_of(position);
+                lists[usize::from(worker)][winner as usize ^ one as usize].push(position);
                 cursors[unfinished] = (earlier, winner);
                 unfinished += usize::from(earlier != NONE);
             }

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use super::link::{Letter, Link, Mail};
 use super::origins::Origins;
 use super::{POLL, Summary};
-use crate::arena::{LOOKAHEAD, Ledger, Role, States, hash_of};
+use crate::arena::{LOOKAHEAD, Ledger, Role, States, hash_of, target};
 use crate::budget::Meter;
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -19,6 +19,7 @@ use crate::moves::{for_each_move, moves};
 use crate::payoff::Payoff;
 use crate::retrograde::{Access, Counters, LevelCodes, descend, seeds_of};
 use crate::store::{Part, save_part, stable_hash};
+use crate::symmetry::fold;
 use crate::value::{Player, Value};
 
 /// The most moves that a worker posts in a round, give or take one position's.
@@ -115,8 +116,8 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
                     (self.ledger.len() as u32, count, Role::of(game, state));
                 if let Role::Open(_) = role {
                     count += for_each_move(game, state, |_, next| {
-                        let next = game.canonical(next);
-                        found[self.owner_of(&next)].push((next, position));
+                        let (next, one) = fold(game, next);
+                        found[self.owner_of(&next)].push((next, target(position, one)));
                     })?;
                 }
                 self.ledger.push(role);
@@ -208,9 +209,10 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
 
     fn values_of(&mut self, states: impl Iterator<Item = G::State>) -> Result<Vec<Value>> {
         let own_value = |state| {
+            let (image, one) = fold(self.game, state);
             self.states
-                .number_of(&self.game.canonical(state))
-                .map_or(0, |it| self.ledger.value(it as usize).0)
+                .number_of(&image)
+                .map_or(0, |it| self.ledger.value(it as usize).seen_by(one).0)
         };
         let answers = self.gather(states.map(own_value).collect())?;
         // Only the owner's answer is not zero.

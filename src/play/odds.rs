@@ -2,7 +2,7 @@
 
 use super::agent::{Agent, Dice};
 use super::chances::{self, Turn};
-use crate::arena::{Graph, Role, States};
+use crate::arena::{Positions, Role, Selection};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::moves::moves;
@@ -56,7 +56,7 @@ pub struct Odds<'s, G: Game<P>, S: ?Sized, P: Payoff = Outcome> {
     solver: &'s S,
     player: Player,
     style: Style,
-    states: States<G::State>,
+    positions: Positions<G::State>,
     /// For each position, the one that the likeliest trap leads to, if any has a chance.
     traps: Vec<Option<u32>>,
     chance: f64,
@@ -83,7 +83,7 @@ impl<'s, G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Odds<'s, G, S, P> {
         }
         let (game, meter) = (solver.game(), solver.budget().start()?);
         let mut turns = Vec::new();
-        let graph = Graph::select(game, game.canonical(start.clone()), &meter, |state, nexts| {
+        let graph = Selection::explore(game, start.clone(), &meter, |state, nexts| {
             let (turn, options) = match (solver.wins(state, player)?, game.outcome(state)) {
                 (true, _) => (Turn::Won, Vec::new()),
                 (_, Some(_)) => (Turn::Over, Vec::new()),
@@ -94,12 +94,12 @@ impl<'s, G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Odds<'s, G, S, P> {
                 }
             };
             turns.push(turn);
-            nexts.extend(options.into_iter().map(|(_, next)| game.canonical(next)));
+            nexts.extend(options.into_iter().map(|(_, next)| next));
             Ok(Role::Open(player))
         })?;
         let (chance, traps) =
-            chances::solve(&graph.moves, &turns, tolerance, (&meter, graph.memory_with(0)))?;
-        Ok(Self { solver, player, style, states: graph.states, traps, chance })
+            chances::solve(&graph.moves, &turns, tolerance, (&meter, graph.memory()))?;
+        Ok(Self { solver, player, style, positions: graph.positions, traps, chance })
     }
 
     /// The chance of winning, from 0 to 1.
@@ -116,7 +116,7 @@ impl<G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Agent<G, P> for Odds<'_, G
         {
             return self.solver.best_move(state);
         }
-        let number_of = |state: &G::State| self.states.number_of(&game.canonical(state.clone()));
+        let number_of = |state: &G::State| self.positions.number_of(game, state);
         let chosen =
             match (self.style, number_of(state).and_then(|position| self.traps[position as usize]))
             {

@@ -98,7 +98,11 @@ impl<G: Game<P>, P: Payoff> Solution<'_, G, P> {
         states.map(|(position, state)| (state, self.ledger.value(position)))
     }
 
-    /// How many positions have each result, finals included.
+    /// How many of the stored positions have each result, finals included.
+    ///
+    /// Each family that [`Game::canonical`] folds counts once, with the result of its canonical form.
+    /// So if that [exchanges the players](Game::EXCHANGES_PLAYERS) to put One on move, `one` counts
+    /// the mover's wins and `two` the mover's losses.
     pub fn counts(&self) -> Counts {
         self.iter().map(|(_, value)| value).collect()
     }

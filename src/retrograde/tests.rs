@@ -1,8 +1,6 @@
 //! `solve` against a naive reference. These are unit tests because those get tiny thresholds, so
 //! that small arenas start threads, fill the pipeline and have their moves thinned.
 
-#[path = "../../tests/suite/support/doubled.rs"]
-mod doubled;
 #[allow(unused, reason = "the other tests use the rest")]
 #[path = "../../tests/suite/support/mod.rs"]
 mod support;
@@ -10,13 +8,11 @@ mod support;
 use std::collections::{HashSet, VecDeque};
 
 use proptest::prelude::*;
-use support::{Spot, TestArena, arenas, cases, reference_values};
-
-use doubled::doubled;
+use support::{Doubled, arenas, cases, doubled, reference_values};
 
 use super::settle;
 use crate::arena::{explore, explore_on, unexplored};
-use crate::{Budget, Error, Game, Limit, Payoff, Solver, solve_from};
+use crate::{Budget, Error, Game, Limit, Outcome, Payoff, Player, Score, Solver, solve_from};
 
 /// The canonical states that `starts` reach, in the order that a plain queue finds them.
 fn breadth_first<G: Game<P>, P: Payoff>(game: &G, starts: &[G::State]) -> Vec<G::State> {
@@ -49,6 +45,14 @@ fn assert_exact<G: Game<P>, P: Payoff>(game: &G, starts: &[G::State], budget: &B
     assert!(solution.iter().eq(settled));
 }
 
+/// The same game, where only the winner counts.
+fn unscored<const EXCHANGES: bool>(
+    game: &Doubled<Score, EXCHANGES>,
+) -> Doubled<Outcome, EXCHANGES> {
+    let payoff = |score| Player::ahead_at(score).map_or(Outcome::DRAW, Outcome::win);
+    Doubled { arena: game.arena.clone(), salt: game.salt, payoff }
+}
+
 /// Some of `states`, so that others are left to be found.
 fn some<State>(states: Vec<State>, step: usize) -> Vec<State> {
     states.into_iter().step_by(step).collect()
@@ -64,7 +68,14 @@ proptest! {
 
     #[test]
     fn solve_folds_mirror_images(game in doubled::<false>(80), step in 1..40usize, threads in 1..4usize) {
-        assert_exact(&game.unscored(), &some(game.twins(), step), &Budget::new().threads(threads));
+        assert_exact(&unscored(&game), &some(game.twins(), step), &Budget::new().threads(threads));
+    }
+
+    #[test]
+    fn solve_folds_exchanged_players(game in doubled::<true>(120), step in 1..40usize, threads in 1..4usize) {
+        let (starts, budget) = (some(game.twins(), step), Budget::new().threads(threads));
+        assert_exact(&game, &starts, &budget);
+        assert_exact(&unscored(&game), &starts, &budget);
     }
 
     #[test]
@@ -86,7 +97,7 @@ proptest! {
     #[test]
     fn the_first_stuck_state_is_named_on_any_threads(mut arena in arenas(150), step in 5..40usize) {
         for node in arena.nodes.iter_mut().skip(step).step_by(step) {
-            *node = support::Node::Turn(crate::Player::One, Vec::new());
+            *node = support::Node::Turn(Player::One, Vec::new());
         }
         let error = |threads| {
             let result = solve_from(&arena, some(arena.spots(), 3), &Budget::new().threads(threads));

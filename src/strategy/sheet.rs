@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::Strategy;
-use crate::arena::{Graph, Role};
+use crate::arena::{Role, Selection};
 use crate::budget::Meter;
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -71,20 +71,18 @@ impl<'g, G: Game<P>, P: Payoff> Sheet<'g, G, P> {
         let (game, meter) = (solver.game(), solver.budget().start()?);
         let winner =
             Player::ahead_at(solver.score(start)?).ok_or(Error::NoStrategy { winner: None })?;
-        let won = Graph::select(game, game.canonical(start.clone()), &meter, |state, nexts| {
+        let won = Selection::explore(game, start.clone(), &meter, |state, nexts| {
             let mover = game.player(state);
             for (_, next) in moves(game, state)? {
                 if mover != winner || solver.wins(&next, winner)? {
-                    nexts.push(game.canonical(next));
+                    nexts.push(next);
                 }
             }
             Ok(Role::of(game, state))
         })?;
         let trees = smallest_trees(&won, winner, &meter)?;
 
-        let tree_of = |state: &G::State| {
-            trees[won.states.number_of(&game.canonical(state.clone()))? as usize]
-        };
+        let tree_of = |state: &G::State| trees[won.positions.number_of(game, state)? as usize];
         let size = tree_of(start).ok_or_else(|| inconsistent(start))?.size;
         let strategy = Strategy::follow(game, winner, start, &meter, |state| {
             let own = tree_of(state).ok_or_else(|| inconsistent(state))?;
@@ -160,13 +158,13 @@ struct Tree {
 
 /// Knuth's generalisation of Dijkstra's algorithm. A tree is larger than its subtrees, so finding
 /// them smallest first gives the winner the best move at once, and never closes a loop.
-fn smallest_trees<State: Eq + std::hash::Hash>(
-    won: &Graph<State>,
+fn smallest_trees<State: Clone + Eq + std::hash::Hash>(
+    won: &Selection<State>,
     winner: Player,
     meter: &Meter,
 ) -> Result<Vec<Option<Tree>>> {
-    let count = won.states.len();
-    let memory = won.memory_with(0) + won.moves.memory() + count * 2 * size_of::<Option<Tree>>();
+    let count = won.moves.len();
+    let memory = won.memory() + won.moves.memory() + count * 2 * size_of::<Option<Tree>>();
     meter.check(count as u64, memory)?;
     let predecessors = won.moves.reversed(meter.budget);
     let (mut trees, mut smallest) = (vec![None; count], BinaryHeap::new());

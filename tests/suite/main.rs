@@ -12,6 +12,7 @@ mod cluster;
 mod effort;
 #[cfg(all(feature = "games", feature = "store"))]
 mod examples;
+mod exchanges;
 #[cfg(all(feature = "games", feature = "store"))]
 mod folders;
 #[cfg(feature = "games")]

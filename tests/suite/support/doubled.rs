@@ -1,6 +1,6 @@
 //! Arenas with symmetries: each position also comes mirrored, and with the players exchanged.
 
-use attractor::{Game, Outcome, Payoff, Player, Score};
+use attractor::{Game, Payoff, Player, Score};
 use proptest::prelude::*;
 
 use super::{Spot, TestArena, arenas};
@@ -85,12 +85,4 @@ pub fn doubled<const EXCHANGES: bool>(
     most: usize,
 ) -> impl Strategy<Value = Doubled<Score, EXCHANGES>> {
     (arenas(most), any::<u64>()).prop_map(|(arena, salt)| Doubled { arena, salt, payoff: Score })
-}
-
-impl<const EXCHANGES: bool> Doubled<Score, EXCHANGES> {
-    /// The same game, where only the winner counts.
-    pub fn unscored(&self) -> Doubled<Outcome, EXCHANGES> {
-        let payoff = |score| Player::ahead_at(score).map_or(Outcome::DRAW, Outcome::win);
-        Doubled { arena: self.arena.clone(), salt: self.salt, payoff }
-    }
 }

@@ -1,11 +1,13 @@
 //! Games and reference solvers for the tests.
 
 mod arena;
+mod doubled;
 mod reference;
 mod staged;
 mod twinned;
 
 pub use arena::{Node, Spot, TestArena, arenas};
+pub use doubled::{Doubled, Twin, doubled};
 pub use reference::{plain_minmax, reference_values};
 pub use staged::{Coins, Pile, Staged, Unscored, staged_arenas};
 pub use twinned::Twinned;
