@@ -54,7 +54,7 @@ impl Cram {
         }
         let width = rows.min(columns);
         let has_next = (0..64).filter(|bit| (bit + 1) % width != 0).map(|bit| 1 << bit).sum();
-        let symmetry = Symmetry::new(width);
+        let symmetry = Symmetry::new(width, rows * columns);
         Ok(Self { rows: rows as u8, columns: columns as u8, width, has_next, symmetry })
     }
 

@@ -94,7 +94,7 @@ impl Cram {
         loop {
             let smaller = grown(grown(region));
             region = grown(smaller);
-            if region == smaller {
+            if region == free || region == smaller {
                 return region;
             }
         }

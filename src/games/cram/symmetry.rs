@@ -1,33 +1,55 @@
-//! Shifting, mirroring and turning a set of cells, a byte at a time.
+//! Shifting, mirroring and turning a set of cells, by looking up a few of them at a time.
 
 use std::fmt;
 
 use wide::u64x4;
 
+/// So many cells are looked up at once. More would take the tables out of the fastest cache.
+const CHUNK: u32 = 6;
+
+/// A set as it is, mirrored within its lines, transposed, and mirrored and then transposed.
+#[derive(Clone, Copy, Default)]
+struct Images {
+    /// The first is the exception: it has all the cells moved into the first line.
+    forward: u64x4,
+    /// With the order of the bits reversed, which is a half turn.
+    backward: u64x4,
+}
+
+impl Images {
+    #[inline(always)]
+    fn union(self, other: Self) -> Self {
+        Self { forward: self.forward | other.forward, backward: self.backward | other.backward }
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Symmetry {
     width: u32,
-    /// For each byte of a set, and each value of it: those cells mirrored within their lines, then
-    /// transposed, then mirrored and transposed, and last all moved into the first line.
-    images: Box<[[u64x4; 256]; 8]>,
+    /// For each chunk of the board, the images of each set of its cells.
+    tables: Vec<[Images; 1 << CHUNK]>,
     line_of: [u8; 64],
 }
 
 impl Symmetry {
-    pub fn new(width: u32) -> Self {
+    pub fn new(width: u32, cells: u32) -> Self {
         let cell = |line: u32, place: u32| 1u64.unbounded_shl(line * width + place);
-        let mut images = Box::new([[u64x4::splat(0); 256]; 8]);
-        for (byte, images) in (0..).zip(images.iter_mut()) {
-            for cells in 1..256usize {
-                let bit = 8 * byte + cells.trailing_zeros();
-                let (line, place) = (bit / width, bit % width);
-                let mirror = width - 1 - place;
-                let own =
-                    [cell(line, mirror), cell(place, line), cell(mirror, line), cell(0, place)];
-                images[cells] = images[cells & (cells - 1)] | u64x4::from(own);
+        let images_of = |bit: u32| {
+            let (line, place, mirror) = (bit / width, bit % width, width - 1 - bit % width);
+            let [own, a, b, c] =
+                [cell(line, place), cell(line, mirror), cell(place, line), cell(mirror, line)];
+            let backward = [own, a, b, c].map(u64::reverse_bits).into();
+            Images { forward: [cell(0, place), a, b, c].into(), backward }
+        };
+        let table = |first: u32| {
+            let mut table = [Images::default(); 1 << CHUNK];
+            for set in 1..table.len() {
+                table[set] = table[set & (set - 1)].union(images_of(first + set.trailing_zeros()));
             }
-        }
-        Self { width, images, line_of: std::array::from_fn(|bit| bit as u8 / width as u8) }
+            table
+        };
+        let tables = (0..cells).step_by(CHUNK as usize).map(table).collect();
+        Self { width, tables, line_of: std::array::from_fn(|bit| bit as u8 / width as u8) }
     }
 
     /// The least of the images of `cells` that fit the board, each pushed into the first corner.
@@ -37,24 +59,24 @@ impl Symmetry {
         let Some(last) = cells.checked_ilog2() else { return 0 };
         let [top, bottom] = [cells.trailing_zeros(), last].map(|bit| self.line_of[bit as usize]);
         let (cells, lines) = (cells >> (u32::from(top) * width), u32::from(bottom - top) + 1);
-        let mut images = u64x4::splat(0);
-        for (table, byte) in self.images.iter().zip(cells.to_le_bytes()) {
-            images |= table[usize::from(byte)];
+        let (mut images, mut rest) = (Images::default(), cells);
+        for table in &self.tables {
+            images = images.union(table[rest as usize % table.len()]);
+            rest >>= CHUNK;
         }
-        let [mirrored, transposed, both, places] = images.to_array();
+        let (mut forward, backward) = (images.forward.to_array(), images.backward.to_array());
+        let places = std::mem::replace(&mut forward[0], cells);
         let (before, after) = (places.trailing_zeros(), places.leading_zeros() + width - 64);
         let places = width - before - after;
 
-        let or_turned = |cells: u64, lines: u32, places: u32| {
-            cells.min(cells.reverse_bits() >> (64 - (lines - 1) * width - places))
+        // An image's bounding box starts at bit `start`, and spans `length` bits.
+        let least = |image: usize, start: u32, length: u32| {
+            (forward[image] >> start).min(backward[image] >> (64 - start - length))
         };
-        let upright = or_turned(cells >> before, lines, places).min(or_turned(
-            mirrored >> after,
-            lines,
-            places,
-        ));
-        let sideways = or_turned(transposed >> (before * width), places, lines.min(width))
-            .min(or_turned(both >> (after * width), places, lines.min(width)));
+        let length = (lines - 1) * width + places;
+        let upright = least(0, before, length).min(least(1, after, length));
+        let length = (places - 1) * width + lines.min(width);
+        let sideways = least(2, before * width, length).min(least(3, after * width, length));
         std::hint::select_unpredictable(lines <= width, upright.min(sideways), upright)
     }
 }
