@@ -41,7 +41,7 @@ impl<R: Impartial> Job<'_, R> {
             if let Some(Frame { part, bytes, .. }) = stack.pop_if(|_| next.is_none()) {
                 self.stack_bytes -= bytes;
                 on_stack.remove(&part);
-                self.remember(part, least_missing(&values))?;
+                self.memo_with_room()?.insert(part, least_missing(&values));
             }
         }
     }

@@ -59,13 +59,13 @@ impl<'j, R: Impartial> Job<'j, R> {
         self.tick()
     }
 
+    /// The memo, once the budget is sure to allow it one more entry.
     #[inline(always)]
-    pub fn remember(&mut self, part: R::Part, value: u32) -> Result<()> {
+    pub fn memo_with_room(&mut self) -> Result<&mut Memo<R::Part>> {
         if self.memo.is_full() {
             self.meter.check(self.expanded as u64, self.bytes())?;
         }
-        self.memo.insert(part, value);
-        Ok(())
+        Ok(self.memo)
     }
 
     #[inline(always)]

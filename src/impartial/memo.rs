@@ -1,22 +1,26 @@
-//! The Grundy values that are known.
+//! What is proven about each part.
 
 use std::hash::Hash;
 
 use foldhash::HashMap;
 
+use super::values::Values;
 use crate::memory::heap_of;
 
-/// Only proven values go in, so it stays right when work is stopped.
+/// Only proven facts go in, so it stays right when work is stopped.
 pub(super) struct Memo<Part> {
     values: HashMap<Part, u32>,
+    /// Values that a part does not have, where it has too many moves to find that out again.
+    ruled_out: HashMap<Part, Values>,
     heap_bytes: usize,
 }
 
 impl<Part: Eq + Hash> Memo<Part> {
     pub fn new() -> Self {
-        Self { values: HashMap::default(), heap_bytes: 0 }
+        Self { values: HashMap::default(), ruled_out: HashMap::default(), heap_bytes: 0 }
     }
 
+    /// The parts whose values are known.
     pub fn parts(&self) -> impl ExactSizeIterator<Item = &Part> {
         self.values.keys()
     }
@@ -32,17 +36,39 @@ impl<Part: Eq + Hash> Memo<Part> {
         self.values.insert(part, value);
     }
 
-    /// Whether the next entry needs a larger table.
+    #[inline(always)]
+    pub fn ruled_out(&self, part: &Part) -> Values {
+        self.ruled_out.get(part).copied().unwrap_or(Values::NONE)
+    }
+
+    pub fn rule_out(&mut self, part: Part, values: Values) {
+        let heap_bytes = heap_of(&part);
+        if self.ruled_out.insert(part, values).is_none() {
+            self.heap_bytes += heap_bytes;
+        }
+    }
+
+    /// Whether the next entry may need a larger table.
     #[inline]
     pub fn is_full(&self) -> bool {
-        self.values.len() == self.values.capacity()
+        is_full(&self.values) || is_full(&self.ruled_out)
     }
 
     #[inline]
     pub fn bytes(&self) -> usize {
-        // The map leaves one slot in eight free, and has a control byte for each.
-        let table = self.values.capacity() / 7 * 8 * (size_of::<(Part, u32)>() + 1);
-        // While it grows, it lies beside one of twice the size.
-        self.heap_bytes + if self.is_full() { 3 * table } else { table }
+        self.heap_bytes + table_bytes(&self.values) + table_bytes(&self.ruled_out)
     }
+}
+
+#[inline]
+fn is_full<Part, Fact>(map: &HashMap<Part, Fact>) -> bool {
+    !map.is_empty() && map.len() == map.capacity()
+}
+
+#[inline]
+fn table_bytes<Part, Fact>(map: &HashMap<Part, Fact>) -> usize {
+    // The map leaves one slot in eight free, and has a control byte for each.
+    let bytes = map.capacity() / 7 * 8 * (size_of::<(Part, Fact)>() + 1);
+    // While it grows, it lies beside one of twice the size.
+    if is_full(map) { 3 * bytes } else { bytes }
 }

@@ -15,6 +15,9 @@ use super::values::Values;
 use crate::error::{Error, Result};
 use crate::platform::with_best_instructions;
 
+/// A no that took this many moves is remembered. For fewer, a table costs more than it saves.
+const MANY_MOVES: usize = 48;
+
 /// The value of `piece`. If only some values are `wanted`, `None` may come back for any other.
 pub(super) fn search<R: Impartial>(
     job: &mut Job<R>,
@@ -59,12 +62,6 @@ impl<Part> Question<Part> {
         // An exact value is found by asking about one at a time: all at once would prune nothing.
         self.wanted.unwrap_or(Values::only(self.ruled_out.least_missing()))
     }
-
-    /// What follows once the values that were asked are ruled out.
-    #[inline(always)]
-    fn refuted(self) -> Step<Part> {
-        if self.wanted.is_some() { Step::Answer(None) } else { Step::Ask(self) }
-    }
 }
 
 /// What a move leaves.
@@ -79,6 +76,7 @@ struct Choice {
 struct Frame<Part> {
     question: Question<Part>,
     asked: Values,
+    moves: usize,
     first_choice: usize,
     first_piece: usize,
     bytes: usize,
@@ -105,12 +103,16 @@ struct Search<'s, 'j, R: Impartial> {
 impl<R: Impartial> Search<'_, '_, R> {
     /// Lists the part's choices, unless those that the memo knows settle the question.
     #[inline(always)]
-    fn begin(&mut self, question: Question<R::Part>) -> Result<Step<R::Part>> {
+    fn begin(&mut self, mut question: Question<R::Part>) -> Result<Step<R::Part>> {
+        question.ruled_out = question.ruled_out.with(self.job.memo.ruled_out(&question.part));
         let (rules, asked) = (self.job.rules, question.asked());
         let Question { part, wanted, mut ruled_out } = question;
         let (first_choice, first_piece) = (self.choices.len(), self.pieces.len());
         if rules.size(&part) == 0 || asked.is_empty() {
             return Ok(Step::Answer(Some(self.job.exhaust(part)?)));
+        }
+        if asked.without(ruled_out).is_empty() {
+            return Ok(Step::Answer(None));
         }
         // A loop would deepen the stack for ever, so it is enough to compare with one frame that
         // moves up as the stack doubles (Brent's method).
@@ -119,8 +121,10 @@ impl<R: Impartial> Search<'_, '_, R> {
             return Err(Error::Loop(format!("{part:?}")));
         }
         self.job.count_part()?;
-        for (count, (_, parts)) in (1..).zip(rules.moves(&part)) {
-            self.job.count_move(count, &part)?;
+        let mut moves = 0;
+        for (_, parts) in rules.moves(&part) {
+            moves += 1;
+            self.job.count_move(moves, &part)?;
             let choice = self.choice(parts)?;
             if !choice.pieces.is_empty() {
                 self.choices.push(choice);
@@ -134,7 +138,7 @@ impl<R: Impartial> Search<'_, '_, R> {
         if asked.without(ruled_out).is_empty() {
             self.choices.truncate(first_choice);
             self.pieces.truncate(first_piece);
-            return Ok(Question { part, wanted, ruled_out }.refuted());
+            return self.refuted(Question { part, wanted, ruled_out }, moves);
         }
         let choices = &mut self.choices[first_choice..];
         for Choice { pieces, effort, .. } in choices.iter_mut() {
@@ -150,8 +154,20 @@ impl<R: Impartial> Search<'_, '_, R> {
             + bytes_of(&self.pieces[first_piece..]);
         self.job.stack_bytes += bytes;
         let question = Question { part, wanted, ruled_out };
-        self.frames.push(Frame { question, asked, first_choice, first_piece, bytes });
+        self.frames.push(Frame { question, asked, moves, first_choice, first_piece, bytes });
         Ok(Step::Advance)
+    }
+
+    /// What follows once the values that were asked are ruled out, after listing so many `moves`.
+    #[inline(always)]
+    fn refuted(&mut self, question: Question<R::Part>, moves: usize) -> Result<Step<R::Part>> {
+        if question.wanted.is_none() {
+            return Ok(Step::Ask(question));
+        }
+        if moves >= MANY_MOVES {
+            self.job.memo_with_room()?.rule_out(question.part, question.ruled_out);
+        }
+        Ok(Step::Answer(None))
     }
 
     /// Stacks the unknown pieces of `parts`.
@@ -213,16 +229,16 @@ impl<R: Impartial> Search<'_, '_, R> {
 
     #[inline(always)]
     fn finish(&mut self, is_proven: bool) -> Result<Step<R::Part>> {
-        let Frame { question, first_choice, first_piece, bytes, .. } =
+        let Frame { question, moves, first_choice, first_piece, bytes, .. } =
             self.frames.pop().expect("a question is open");
         self.choices.truncate(first_choice);
         self.pieces.truncate(first_piece);
         self.job.stack_bytes -= bytes;
         if !is_proven {
-            return Ok(question.refuted());
+            return self.refuted(question, moves);
         }
         let value = question.ruled_out.least_missing();
-        self.job.remember(question.part, value)?;
+        self.job.memo_with_room()?.insert(question.part, value);
         Ok(Step::Answer(Some(value)))
     }
 }

@@ -10,6 +10,7 @@ use crate::impartial::Play;
 use crate::impartial::sum::winning_plays;
 use crate::platform::with_best_instructions;
 
+const MAX_SPLITS: usize = 1 << 24;
 const MAX_HEAPS: usize = u32::MAX as usize;
 
 /// The Grundy values of all heaps up to a size or, once a period is proven, of every heap.
@@ -91,6 +92,14 @@ impl HeapTable {
         if self.value(heaps)? == 0 {
             return Ok(Vec::new());
         }
+        let largest =
+            heaps.iter().map(|&it| it.try_into().unwrap_or(usize::MAX)).max().unwrap_or(0);
+        let splits = self.game.splitting_takes().map(|take| largest.saturating_sub(take) / 2);
+        Error::ensure_at_most(
+            splits.fold(0, usize::saturating_add),
+            MAX_SPLITS,
+            "moves from one heap",
+        )?;
         let values: Vec<_> = heaps.iter().map(|&it| self.value(&[it])).collect::<Result<_>>()?;
         winning_plays(&self.game, heaps, &values, |left, value| Ok(self.value(left)? == value))
     }
