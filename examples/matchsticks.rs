@@ -1,19 +1,22 @@
 //! Matchsticks: take some in turn, and the last one wins.
 
 mod common;
+mod sums;
 
 use std::process::ExitCode;
 
+use attractor::Solver;
 use attractor::games::matchsticks::{Matchsticks, Pile};
+use attractor::impartial::{HeapGame, Sum};
 use clap::Parser;
-use common::{Flags, Job, Show};
+use common::{Flags, Job, Report, Show};
 
-/// Solves a pile of matchsticks.
+/// Solves piles of matchsticks. With several, a move is a pile and what it becomes, as in 5>3.
 #[derive(Parser)]
 struct Args {
-    /// The size of the pile
-    #[arg(default_value_t = 21)]
-    matches: u32,
+    /// The size of each pile
+    #[arg(value_name = "N", default_value = "21", value_delimiter = ',', value_parser = common::number::<u32>)]
+    piles: Vec<u32>,
     /// How many a move may take
     #[arg(long, value_delimiter = ',', default_value = "1,2,3", value_parser = common::number::<u32>)]
     take: Vec<u32>,
@@ -29,15 +32,35 @@ impl Show for Matchsticks {
         let sticks = if pile.left <= 60 { "|".repeat(pile.left as usize) } else { String::new() };
         format!("{} left {sticks}", pile.left).trim_end().into()
     }
+
+    fn extend_report(
+        &self,
+        _: &dyn Solver<Self>,
+        pile: &Pile,
+        report: &mut Report,
+    ) -> common::Result {
+        self.impartial()
+            .map_or(Ok(()), |rules| sums::add_grundy(report, &rules, &[pile.left.into()]))
+    }
 }
 
-fn run(Args { matches, take, misere, flags }: Args) -> common::Result {
-    let game = Matchsticks::new(matches, take.clone())?.misere(misere);
-    let last = if misere { "loses" } else { "wins" };
-    Job::new(&game, format!("{matches} matchsticks, take one of {take:?}, the last {last}"))
-        .run(&flags)
+fn run((Args { piles, take, misere, flags }, needs_solver): (Args, bool)) -> common::Result {
+    let heaps: Vec<u64> = piles.iter().copied().map(u64::from).collect();
+    let (matches, last) = (sums::write_heaps(&heaps), if misere { "loses" } else { "wins" });
+    let label = format!("{matches} matchsticks, take one of {take:?}, the last {last}");
+    if let [pile] = piles[..] {
+        return Job::new(&Matchsticks::new(pile, take)?.misere(misere), label).run(&flags);
+    }
+    let rules = HeapGame::subtraction(take)?;
+    let game = Sum::new(&rules, heaps.clone()).misere(misere).fold_symmetry(!flags.no_symmetry);
+    if misere || needs_solver {
+        return Job::new(&game, label).run(&flags);
+    }
+    sums::answer(label, &flags, |budget, report| {
+        sums::Heaps::solve(&rules, &heaps, budget)?.add_to(report, &game)
+    })
 }
 
 fn main() -> ExitCode {
-    common::exit(run(Args::parse()))
+    common::exit(run(sums::parse()))
 }
