@@ -161,6 +161,8 @@ impl Game for Dobutsu {
     /// From and to, as the opponent numbers the cells. From 12 to 14 is from the hand.
     type Move = (u8, u8);
 
+    const EXCHANGES_PLAYERS: bool = true;
+
     fn start(&self) -> Board {
         let half = |animals: [usize; 3]| {
             (0..3).map(|cell| planes_of(animals[cell]) << cell).sum::<u64>() | planes_of(CHICK) << 4
@@ -215,6 +217,7 @@ impl Game for Dobutsu {
 
     #[inline(always)]
     fn canonical(&self, board: Board) -> Board {
+        let board = Board(board.0 & !TWO_MOVES);
         board.min(board.mirrored())
     }
 

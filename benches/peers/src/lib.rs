@@ -3,6 +3,7 @@
 pub mod dobutsu;
 pub mod endings;
 pub mod outside;
+pub mod six_mens_morris;
 
 use std::fmt::Debug;
 use std::time::{Duration, Instant};

@@ -29,9 +29,9 @@ fn dobutsu_by_solve(budget: &Budget) {
     let started = Instant::now();
     let solution = attractor::solve_from(&Dobutsu, [Dobutsu.start()], budget).unwrap();
     let (seconds, counts) = (started.elapsed().as_secs_f64(), solution.counts());
-    // Tanaka's figures.
+    // Tanaka's figures, less the ply that takes the lion.
     assert_eq!(solution.value(&Dobutsu.start()).unwrap(), START);
-    assert_eq!(solution.longest_win().unwrap().1.plies(), Some(173));
+    assert_eq!(solution.longest_win().unwrap().1.plies(), Some(172));
     assert_eq!([counts.one, counts.two, counts.drawn], [196_773_087, 47_347_380, 2_682_700]);
     println!("{counts:?}\nseconds {seconds}");
 }

@@ -1,5 +1,6 @@
 //! Builds both sides, races them one at a time, and prints a Markdown table.
 
+mod plain;
 mod reachability;
 mod run;
 mod searches;
@@ -25,6 +26,7 @@ enum Group {
     Memo,
     Words,
     Listing,
+    Plain,
     Quixo,
     Morris,
     Dobutsu,
@@ -119,7 +121,7 @@ fn build() {
             "--manifest-path ../../Cargo.toml --target-dir ../../target --examples --features cluster",
             "",
         ),
-        ("--target-dir target --bin ours --bin tables", ""),
+        ("--target-dir target --bin ours --bin plain --bin tables", ""),
         ("--target-dir target/native --bin rivals", "-C target-cpu=native"),
     ] {
         let mut cargo = Command::new(env!("CARGO"));
@@ -147,6 +149,7 @@ fn main() {
             Group::Memo => race.memo(),
             Group::Words => race.word_game(),
             Group::Listing => race.listing(),
+            Group::Plain => race.plain(),
             Group::Quixo => race.quixo(),
             Group::Morris => race.morris(),
             Group::Dobutsu => race.dobutsu(),
