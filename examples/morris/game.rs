@@ -45,12 +45,11 @@ impl Position {
 }
 
 /// The stones of the two sides, larger first, in each stage that `many` against `few` needs.
-pub fn stages(many: u32, few: u32) -> impl Iterator<Item = [u32; 2]> {
+fn stages(many: u32, few: u32) -> impl Iterator<Item = [u32; 2]> {
     (3..=many).flat_map(move |many| (3..=few.min(many)).map(move |few| [many, few]))
 }
 
 impl Morris {
-    #[expect(dead_code)]
     /// The game from the empty board, with this many stones in each hand.
     pub fn whole(stones: u32) -> Result<Self> {
         let start = Position { own: 0, other: 0, unplaced: 2 * stones as u8, mover: Player::One };

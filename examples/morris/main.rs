@@ -14,13 +14,15 @@ use std::ops::{Range, RangeInclusive};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use attractor::{MoverCounts, Tablebase};
+use attractor::{Budget, Game, Minmax, MoverCounts, Solver, Tablebase, Value};
 use clap::Parser;
 use common::{Limits, Report};
 use game::Morris;
 use serde_json::{Map, json};
 
 const STONES: RangeInclusive<u32> = 3..=9;
+/// Names the rules alone, since a stage is the same in every game that has it.
+const LABEL: &str = "Nine Men's Morris";
 
 /// Solves Nine Men's Morris, by Gasser's rules: three stones fly, and two mills at once take one stone.
 #[derive(Parser)]
@@ -28,6 +30,12 @@ struct Args {
     /// Solve M stones against N, with all placed, and every endgame that this leads to
     #[arg(long, value_name = "M-N", default_value = "4-3", value_parser = endgame)]
     endgame: [u32; 2],
+    /// Solve the game from the empty board: all endgames, and then the opening by search
+    #[arg(long, conflicts_with = "endgame")]
+    whole: bool,
+    /// The stones that each player places
+    #[arg(long, value_name = "N", default_value = "9", value_parser = stones, requires = "whole")]
+    stones: u32,
     /// Keep each stage in this folder, and go on from those that are there
     #[arg(long, value_name = "DIR")]
     dir: Option<PathBuf>,
@@ -71,19 +79,49 @@ fn add_tables(
     Ok(())
 }
 
-fn run(args: Args) -> common::Result {
-    let (budget, spinner) = args.limits.budget(false);
-    let game = Morris::endgame(args.endgame[0], args.endgame[1])?;
-    let mut report = Report { lines: vec!["Nine Men's Morris".into()], ..Report::default() };
-    if let Some(folder) = &args.dir {
-        let tables = Tablebase::solve_in(&game, folder, "Nine Men's Morris", &budget)?;
+fn add_opening(
+    report: &mut Report,
+    tables: &(impl Solver<Morris> + Sync),
+    budget: &Budget,
+) -> common::Result {
+    let (game, start) = (tables.game(), tables.game().start());
+    let search = Minmax::with_budget(game, budget).probing(tables);
+    let is_draw = search.score(&start)? == 0;
+    report.set_value(if is_draw { Value::DRAW } else { search.value(&start)? });
+    report.set_positions(tables.positions() + search.positions());
+    Ok(())
+}
+
+fn run(Args { endgame: [many, few], whole, stones, dir, json, limits }: Args) -> common::Result {
+    let (game, title) = match whole {
+        true => (Morris::whole(stones)?, format!("{LABEL}, with {stones} stones each")),
+        false => {
+            (Morris::endgame(many, few)?, format!("{LABEL}, up to {many} stones against {few}"))
+        }
+    };
+    let mut report = Report { lines: vec![title], ..Report::default() };
+    let (budget, spinner) = limits.budget(false);
+    // The search takes an eighth of the memory, and leaves the rest to the tables that it probes.
+    let eighth = limits.memory.map(|mebibytes| mebibytes.saturating_mul(1 << 17));
+    let share = |eighths: usize| match eighth {
+        Some(eighth) if whole => budget.clone().memory(eighth.saturating_mul(eighths)),
+        _ => budget.clone(),
+    };
+    if let Some(folder) = dir {
+        let tables = Tablebase::solve_in(&game, folder, LABEL, &budget)?.rebudget(&share(7));
         add_tables(&mut report, &game, |indices| tables.counts(indices))?;
+        if whole {
+            add_opening(&mut report, &tables, &share(1))?;
+        }
     } else {
-        let tables = Tablebase::solve(&game, &budget)?;
+        let tables = Tablebase::solve(&game, &share(7))?;
         add_tables(&mut report, &game, |indices| tables.counts(indices))?;
+        if whole {
+            add_opening(&mut report, &tables, &share(1))?;
+        }
     }
     spinner.finish_and_clear();
-    report.print(args.json)
+    report.print(json)
 }
 
 fn main() -> ExitCode {

@@ -26,6 +26,18 @@ fn the_larger_endgames_have_their_known_counts() {
     assert_eq!(tables["5-5"], table(28_819, 30_881_316, 4_289, 57));
 }
 
+/// `solve` finds the same value from the rules alone.
+#[test]
+fn the_opening_is_searched_over_tables_in_memory_and_on_disk() {
+    let folder = tempfile::tempdir().unwrap();
+    let dir = format!("--dir {}", folder.path().display());
+    for storage in ["", &dir, &dir] {
+        let whole = json_of(&format!("morris --whole --stones 3 {storage}"));
+        assert_eq!((&whole["score"], &whole["plies"]), (&json!(1), &json!(23)));
+        assert_eq!(whole["tables"], json!({"3-3": table(140_621, 269, 28_736, 26)}));
+    }
+}
+
 #[test]
 fn bad_endgames_are_refused() {
     for (endgame, message) in
