@@ -55,6 +55,7 @@ pub use minmax::{Choice, Lookahead, Minmax, Statistics, Verdict, Viewpoint};
 pub use minmax::{Method, Tuning};
 pub use payoff::{Outcome, Payoff, Score};
 pub use play::{Agent, DepthLimited, Dice, Match, Odds, OddsOptions, Perfect, Random, Style};
+pub use progress::StageProgress;
 pub use retrograde::{Attractor, Counts, GraphSolution, Solution, solve, solve_from};
 pub use solver::{Ending, Line, Solver};
 #[cfg(feature = "store")]

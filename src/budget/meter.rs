@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::memory;
 use crate::payoff::Payoff;
+use crate::progress::StageProgress;
 
 /// Work that has taken this much more memory checks its budget, even before its stride ends.
 pub(crate) const CHECK_EVERY_BYTES: usize = 1 << 20;
@@ -20,6 +21,7 @@ const FIRST_WEIGHING: Duration = Duration::from_micros(500);
 #[derive(Clone)]
 pub(crate) struct Meter<'b> {
     pub budget: &'b Budget,
+    pub stage: Cell<Option<StageProgress>>,
     started: Instant,
     checked: Cell<Instant>,
     reported: Cell<Instant>,
@@ -38,6 +40,7 @@ impl<'b> Meter<'b> {
         let started = Instant::now();
         Self {
             budget,
+            stage: Cell::new(None),
             started,
             checked: Cell::new(started),
             reported: Cell::new(started),
@@ -57,6 +60,7 @@ impl<'b> Meter<'b> {
             positions: positions + self.spent_positions.get(),
             memory: memory.saturating_add(self.spent_memory),
             elapsed: now - self.started,
+            stage: self.stage.get(),
         };
         self.adapt_stride(now - self.checked.replace(now));
         if let Some(report) = &budget.reporter

@@ -29,6 +29,7 @@ impl<G: Indexed<P>, P: Payoff> Stage<'_, G, P> {
         fetch: impl Fn(u64, usize) -> Result<Table>,
     ) -> Result<()> {
         let mut lines: Vec<_> = (0..self.table.line_count() as u32).collect();
+        let mut surveyed = 0;
         while !lines.is_empty() {
             let (tasks, mut put_off) = (Tasks::new(lines.len()), Vec::new());
             while tasks.are_left() {
@@ -46,8 +47,10 @@ impl<G: Indexed<P>, P: Payoff> Stage<'_, G, P> {
                             earlier.insert(earlier.partition_point(|it| it.first < index), table);
                         }
                     }
+                    surveyed += report.lines;
                     self.enter(report)?;
                 }
+                self.gauge.note_census(surveyed as f64 / self.table.line_count() as f64);
                 self.check()?;
             }
             lines = put_off;
@@ -80,6 +83,7 @@ fn is_due_later(value: Value) -> bool {
 /// What one thread found in one shift.
 #[derive(Default)]
 struct Report {
+    lines: usize,
     positions: u64,
     /// Codes, each with a line that now holds it.
     due: Vec<(Code, u32)>,
@@ -130,6 +134,7 @@ impl<'a, G> Census<'a, G> {
                 report.lacking = Some((line, index));
                 break;
             }
+            report.lines += 1;
             report.positions += entries.len() as u64;
             let (cells, mut codes) = (self.table.line(line as usize), [UNUSED; LINE]);
             for &Entry { cell, value, count } in &entries {

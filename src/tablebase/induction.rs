@@ -129,8 +129,11 @@ impl<G: Indexed<P>, P: Payoff> Stage<'_, G, P> {
                 })?;
                 for (count, lines) in found {
                     holders += count;
+                    self.closed += count;
                     marked.extend(lines);
                 }
+                let share = self.closed as f64 / self.table.positions as f64;
+                self.gauge.note_level(plies(level.win), share);
                 self.check()?;
             }
             if holders == 0 {

@@ -54,6 +54,7 @@ impl<'a, G: Indexed<P>, P: Payoff> Plan<'a, G, P> {
         earlier: &mut Vec<Table>,
         fetch: impl Fn(u64, usize) -> Result<Table>,
     ) -> Result<Table> {
+        self.gauge.begin_stage(number, &self.stages);
         let mut stage = Stage::new(self.game, self.stages[number].clone(), &self.gauge)?;
         stage.take_census(earlier, fetch)?;
         stage.induce()?;

@@ -44,6 +44,8 @@ pub(super) struct Stage<'a, G, P> {
     pub game: &'a G,
     pub table: Table,
     pub agenda: Agenda,
+    /// The positions whose levels have been taken.
+    pub closed: u64,
     pub gauge: &'a Gauge<'a>,
     /// The codes of values that the stage holds or may yet hold.
     pub codes: HashMap<Value, Code>,
@@ -61,6 +63,7 @@ impl<'a, G: Indexed<P>, P: Payoff> Stage<'a, G, P> {
             game,
             table: Table { first: indices.start, cells, palette, positions: 0 },
             agenda: Agenda::default(),
+            closed: 0,
             gauge,
             codes: HashMap::from_iter([(Value::DRAW, DRAWN)]),
             spare_codes: Vec::new(),

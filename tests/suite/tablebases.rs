@@ -92,6 +92,16 @@ fn large_stages_are_exact_on_threads_and_with_wide_cells() {
 }
 
 #[test]
+fn progress_gives_the_stage_and_the_share_done() {
+    let stopped =
+        Tablebase::solve(&large_arena(100, 1), &Budget::new().positions(250)).unwrap_err();
+    let Error::Stopped { progress, .. } = stopped else { panic!("{stopped}") };
+    let stage = progress.stage.unwrap();
+    assert_eq!((progress.positions, stage.number, stage.count, stage.level), (300, 2, 4, None));
+    assert!((0.5..0.75).contains(&stage.share_done()));
+}
+
+#[test]
 fn widening_takes_little_memory() {
     // 300 values, and so one bit more than a byte for each index.
     let nodes = (0..300)
@@ -350,7 +360,8 @@ fn slow_rules_are_cancelled_promptly() {
     let budget = Budget::new().threads(2).cancel_on(flag.clone());
     let error =
         Tablebase::solve(&Pairs { count: 4_000_000, on_predecessors }, &budget).unwrap_err();
-    assert!(matches!(error, Error::Stopped { limit: Limit::Cancelled, .. }), "{error}");
+    let Error::Stopped { limit: Limit::Cancelled, progress } = error else { panic!("{error}") };
+    assert!(progress.to_string().contains(" in stage 1 of 1, level 1, 4"), "{progress}");
     // A shift of 20 ms has room for 1,000 calls on each thread, which then finishes its line.
     assert!(calls.into_inner() < 204_000);
 }
