@@ -19,7 +19,7 @@ fn the_small_endgames_have_their_known_counts() {
 }
 
 #[test]
-#[ignore = "takes a minute in a debug build"]
+#[ignore = "takes minutes in a debug build"]
 fn the_larger_endgames_have_their_known_counts() {
     let tables = &json_of("morris --endgame 5-5")["tables"];
     assert_eq!(tables["4-4"], table(159, 3_225_409, 29, 9));
