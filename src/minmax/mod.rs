@@ -197,3 +197,11 @@ impl<G: Game<P>, P: Payoff> fmt::Debug for Minmax<'_, G, P> {
         f.debug_struct("Minmax").field("budget", &self.budget).finish_non_exhaustive()
     }
 }
+pub(crate) fn knob(index: usize, default: i64) -> i64 {
+    static KNOBS: std::sync::LazyLock<Vec<Option<i64>>> = std::sync::LazyLock::new(|| {
+        (0..20)
+            .map(|n| std::env::var(format!("K{n}")).ok().and_then(|it| it.parse().ok()))
+            .collect()
+    });
+    KNOBS[index].unwrap_or(default)
+}

@@ -6,7 +6,7 @@
 //! | method | leads when |
 //! |---|---|
 //! | depth first | paths stay short and never repeat |
-//! | deepening | depth first is held up, and the question is about a distance |
+//! | deepening | depth first is held up and the question is about a distance, or games end in sudden death |
 //! | best first | depth first is held up, and the defender has far fewer moves than the attacker |
 //! | breadth first | the list of all positions is nearing its end |
 //!
@@ -38,6 +38,9 @@ const QUICK_WIN_EFFORT: f64 = 64.0;
 const QUICK_PLIES: u32 = 60;
 /// To prove a distance, every shorter win must be ruled out, which is just what deepening does.
 const DISTANCE_SHARE: f64 = 4.0;
+/// In a game of sudden death the quickest win has by far the smallest proof, and depth first drifts
+/// into slow ones. On Hex 5x5, deepening is over four times as fast.
+const SUDDEN_DEATH_SHARE: f64 = 4.0;
 /// When the question is about one player's win, deepening for the other trails by this many plies.
 const DEFENDERS_LAG: u32 = 4;
 
@@ -135,6 +138,12 @@ pub(super) fn deserves_all_memory(maturity: f64) -> bool {
     maturity >= 1.0
 }
 
+/// Whether random games are hardly ever `drawn`, and end with a good part of the moves still to
+/// choose from, as in Hex. Games that are lost by running out of moves, as dominoes is, end with few.
+pub(super) fn is_sudden_death(drawn: f64, choice_at_end: f64) -> bool {
+    drawn < 0.002 && choice_at_end > 0.15
+}
+
 /// What earlier questions have solved must not squeeze out the table.
 pub(super) fn may_keep_solved(bytes: usize, budget: &Budget) -> bool {
     budget.has_room_for(2 * bytes)
@@ -150,6 +159,7 @@ pub(super) struct Evidence {
     pub maturity: f64,
     pub has_proven_any: bool,
     pub has_pruned: bool,
+    pub is_sudden_death: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -248,6 +258,7 @@ impl<'b> Policy<'b> {
         let within = |share: f64, (least, most)| share.clamp(least, most);
         match method {
             Method::DepthFirst => 1.0,
+            Method::Deepening if !is_held_up && evidence.is_sudden_death => SUDDEN_DEATH_SHARE,
             Method::Deepening if !is_held_up => (QUICK_WIN_EFFORT / self.clock.sqrt()).min(1.0),
             Method::Deepening if matches!(question, Question::Value) => DISTANCE_SHARE,
             Method::Deepening => 1.0,

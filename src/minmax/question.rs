@@ -51,6 +51,8 @@ impl Question {
 /// A question that is being answered.
 pub(super) struct Inquiry {
     pub question: Question,
+    /// Who moves at the root.
+    mover: Player,
     /// What has been proven of the root.
     pub known: Bounds,
     /// The next step toward the answer: first the score is found, and then the distance.
@@ -60,9 +62,9 @@ pub(super) struct Inquiry {
 }
 
 impl Inquiry {
-    pub fn new(question: Question, known: Bounds) -> Self {
+    pub fn new(question: Question, mover: Player, known: Bounds) -> Self {
         let (scores, distances) = Default::default();
-        let mut inquiry = Self { question, known, test: Window::FULL, scores, distances };
+        let mut inquiry = Self { question, mover, known, test: Window::FULL, scores, distances };
         inquiry.choose_test();
         inquiry
     }
@@ -107,11 +109,16 @@ impl Inquiry {
         need.plies().filter(|&plies| is_top_score && plies < Value::MAX_PLIES)
     }
 
-    /// The quickest win that `player` may still have, and its plies, where no larger score is
-    /// possible. A test for it stops at that depth, so it ends even in a game without end.
+    /// A test for about the quickest win that `player` may still have, and its plies, where no larger
+    /// score is possible. It stops at that depth, so it ends even in a game without end.
     pub fn quickest_win(&self, player: Player) -> Option<(Window, u32)> {
-        let best = self.known.seen_by(player).upper;
-        let plies = best.plies().filter(|_| best.has_distance())?;
-        (best.wide_score() == 1).then(|| (Window::at_least(player, best.seen_by(player)), plies))
+        let Bounds { lower, upper: best } = self.known.seen_by(player);
+        let plies = best.plies().filter(|_| best.has_distance() && best.wide_score() == 1)?;
+        // Most games are won by the winner's own move, so every other test would be wasted.
+        let is_likely = (plies % 2 == 1) == (player == self.mover);
+        let is_asked = Window::at_least(player, best.seen_by(player)) == self.test;
+        let skips = !is_likely && !is_asked && lower < best.before_move();
+        let plies = plies + u32::from(skips);
+        Some((Window::at_least(player, Value::win(player, plies)), plies))
     }
 }

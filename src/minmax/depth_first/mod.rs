@@ -4,6 +4,7 @@
 mod alarm;
 mod claims;
 mod history;
+mod playouts;
 mod scratch;
 mod search;
 mod tally;
@@ -26,6 +27,7 @@ use crate::value::Value;
 use crate::window::Window;
 use alarm::{Alarm, find_repeat};
 use claims::Claims;
+use playouts::Playouts;
 use scratch::Scratch;
 use search::Search;
 use teamwork::run_shift;
@@ -34,6 +36,10 @@ use teamwork::run_shift;
 const SHIFT_POSITIONS: u64 = 1 << 20;
 /// Scratch tables are never evicted, so they may take only one part in this many of the memory.
 const SCRATCH_SHARE: usize = 4;
+
+/// At a restart, random games may take one part in this many of the test's effort, up to a most.
+const PLAYOUTS_SHARE: u64 = 4;
+const MOST_PLAYOUT_EFFORT: u64 = 1 << 21;
 
 /// One question to alpha-beta about a root.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,12 +71,22 @@ pub(super) struct DepthFirst<State> {
     /// It starts over when the test has taken this many.
     restart_at: u64,
     pub restarts: u64,
+    /// From the root at hand.
+    pub playouts: Playouts,
 }
 
 impl<State: Clone + Eq + Hash + Debug + Send + Sync> DepthFirst<State> {
     pub fn new() -> Self {
         let (searches, claims) = Default::default();
-        Self { searches, claims, test: None, began: 0, restart_at: 0, restarts: 0 }
+        Self {
+            searches,
+            claims,
+            test: None,
+            began: 0,
+            restart_at: 0,
+            restarts: 0,
+            playouts: Playouts::default(),
+        }
     }
 
     pub fn expanded(&self) -> u64 {
@@ -80,6 +96,10 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> DepthFirst<State> {
     pub fn effort(&self) -> u64 {
         let listed: u64 = self.searches.iter().map(|search| search.moves_listed).sum();
         listed + EXPANSION_EFFORT * self.expanded()
+    }
+
+    fn effort_each(&self) -> u64 {
+        self.effort() / (self.expanded() + 1) + 1
     }
 
     /// The expansions of the test at hand.
@@ -103,7 +123,7 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> DepthFirst<State> {
 
     /// Drops the test at hand, as is needed before one about another root.
     pub fn abandon(&mut self) {
-        self.test = None;
+        (self.test, self.playouts) = (None, Playouts::default());
         self.searches.iter_mut().for_each(Search::unwind);
     }
 
@@ -123,6 +143,11 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> DepthFirst<State> {
         if self.taken() >= self.restart_at && !is_deep && self.has_learnt() {
             self.restart_at = self.taken().saturating_mul(4);
             (active, self.restarts) = (0, self.restarts + 1);
+            let effort =
+                (self.taken() * self.effort_each() / PLAYOUTS_SHARE).min(MOST_PLAYOUT_EFFORT);
+            if effort > 2 * self.playouts.moves_listed {
+                self.playouts = Playouts::play(facts.game, root, effort);
+            }
         }
         // On a long path threads would only repeat each other.
         let is_for_team = self.taken() >= tuning.team_from
@@ -135,6 +160,7 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> DepthFirst<State> {
         }
         self.searches.resize_with(threads.max(self.searches.len()), Search::new);
         for search in &mut self.searches[active.min(threads)..threads] {
+            search.history.set_priors(&self.playouts.gains);
             search.begin(root, Table::locate(facts.game, root), test);
         }
 
@@ -144,10 +170,9 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> DepthFirst<State> {
             let searches = &mut self.searches[..threads];
             run_shift(searches, facts, proven, &self.claims, stride, meter.budget)
         } else {
-            let effort_each = self.effort() / (self.expanded() + 1) + 1;
             // The table grows only between bursts.
             let quota =
-                stride.min(effort.div_ceil(effort_each)).min(proven.table.len() as u64 + 16);
+                stride.min(effort.div_ceil(self.effort_each())).min(proven.table.len() as u64 + 16);
             self.searches[0].run(facts, &mut Handle::Alone(&mut *proven), &self.claims, quota)
         };
         for search in &mut self.searches {

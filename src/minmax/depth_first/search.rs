@@ -31,6 +31,8 @@ const SCANNED: usize = 32;
 const PROBE_LAG: usize = 7;
 /// A search pauses when this many more children wait, so that the budget sees them.
 const CHECK_EVERY_CHILDREN: usize = 4096;
+/// Puts a move ahead of all that have only a learnt priority.
+const BLOCK_BONUS: i64 = 1 << 53;
 /// The rank of a child that another thread was working on.
 const DEFERRED: i64 = i64::MIN;
 
@@ -118,6 +120,8 @@ struct Frame<State> {
     began: u64,
     mark: Mark,
     is_claimed: bool,
+    /// The latest move to be searched, or the one that won at once.
+    latest_move: Tag,
 }
 
 /// One thread's search.
@@ -176,7 +180,15 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         self.waiting.push(node());
         // The root has not been looked up yet, so `began` must differ from the count of expansions.
         let (began, mark) = (u64::MAX, Mark::default());
-        self.path.push(Frame { node: node(), tally, children: 0, began, mark, is_claimed: false });
+        self.path.push(Frame {
+            node: node(),
+            tally,
+            children: 0,
+            began,
+            mark,
+            is_claimed: false,
+            latest_move: Tag::NONE,
+        });
     }
 
     /// Expands up to `quota` positions, and returns the root's bounds if that settles it.
@@ -249,6 +261,7 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
             child.look_up(facts.game, depth + 1, &self.scratch, &mut part!(proven, .table))
         };
         let child = self.waiting.swap_remove(best);
+        frame.latest_move = child.tag;
         let (one, window) = (child.one::<G, P>(), window.seen_by(child.one::<G, P>()));
         if frame.tally.absorb(known)
             || frame
@@ -278,6 +291,7 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         // One child in the table may spare the search of all.
         let is_far = !self.scratch.serves(depth + 1) && table.is_large;
         let mut trail = Trail { probed: children, kept: children };
+        let mut latest_move = Tag::NONE;
         for candidate in game.candidates(&node.state, self.goal) {
             count += 1;
             ensure_listable(count, &candidate.next)?;
@@ -289,6 +303,9 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
             };
             if bounds.is_some_and(|bounds| tally.absorb(bounds)) {
                 if tally.is_cut_off() {
+                    if candidate.priority.is_none() {
+                        latest_move = self.history.rank(&candidate.action, mover, node.tag).1;
+                    }
                     break;
                 }
                 continue;
@@ -329,7 +346,7 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         let (began, mark) = (self.expanded, self.history.enter(node.tag));
         memory::push(
             &mut self.path,
-            Frame { node, tally, children, began, mark, is_claimed: false },
+            Frame { node, tally, children, began, mark, is_claimed: false, latest_move },
         );
         Ok(())
     }
@@ -342,7 +359,9 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         proven: &mut Handle<Proven<G, P>>,
         claims: &Claims,
     ) {
-        let Some(Frame { node, tally, began, is_claimed, .. }) = self.leave() else { return };
+        let Some(Frame { node, tally, began, is_claimed, latest_move, .. }) = self.leave() else {
+            return;
+        };
         let one = node.one::<G, P>();
         let (bounds, work) =
             (tally.conclusion(self.goal), (self.expanded - began + 1).ilog2() as u8);
@@ -373,6 +392,19 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         if let Some(parent) = self.path.last_mut() {
             parent.tally.absorb(bounds.seen_by(one));
             self.history.learn(node.tag, parent.mark, parent.tally.is_cut_off(), work);
+            if latest_move != Tag::NONE && tally.is_cut_off() && !parent.tally.is_cut_off() {
+                // The move that refuted this one may be a threat, which its namesake blocks.
+                let waiting = &mut self.waiting[parent.children..];
+                if let Some(block) = waiting
+                    .iter()
+                    .position(|it| it.tag.is_namesake_of(latest_move) && it.rank != DEFERRED)
+                {
+                    waiting[block].rank = waiting[block].rank.saturating_add(BLOCK_BONUS);
+                    if waiting.len() > SCANNED {
+                        waiting[block..].rotate_left(1);
+                    }
+                }
+            }
         }
     }
 

@@ -106,11 +106,12 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
     ) -> Result<Bounds> {
         self.sampler.keys.attest(facts.game, root)?;
         self.test_hooks(facts, root)?;
-        let mut inquiry = Inquiry::new(question, self.known(facts, root));
+        let known = self.known(facts, root);
         facts.probes.check()?;
-        if inquiry.is_answered() {
-            return Ok(inquiry.known);
+        if question.is_answered_by(known) {
+            return Ok(known);
         }
+        let mut inquiry = Inquiry::new(question, facts.game.player(root), known);
         let job = Job { facts, root, meter: &budget.start()? };
         self.start_question(root, budget);
         let mut policy = Policy::new(self.tuning, budget);
@@ -173,6 +174,10 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
             unevenness: self.best_first.record.unevenness(),
             maturity: self.breadth_first.as_ref().map_or(0.0, BreadthFirst::maturity),
             has_proven_any: self.best_first.record.has_proven_any,
+            is_sudden_death: self
+                .alpha_beta
+                .iter()
+                .any(|it| policy::is_sudden_death(it.playouts.drawn, it.playouts.choice_at_end)),
             has_pruned: self.best_first.has_pruned,
         }
     }
