@@ -28,7 +28,7 @@ pub(crate) fn explore<G: Game<P>, P: Payoff>(
     meter: &Meter,
 ) -> Result<Graph<G::State>> {
     let mut graph = unexplored(game, starts, meter)?;
-    explore_on(game, &mut graph, settled, meter)?;
+    explore_on(game, &mut graph, settled, |_| (), meter)?;
     Ok(graph)
 }
 
@@ -51,18 +51,9 @@ pub(crate) fn unexplored<G: Game<P>, P: Payoff>(
 }
 
 /// Expands the positions of `graph` that wait for it. After [`Error::Stopped`](crate::Error) the
-/// graph is sound, and another call goes on from there: minmax explores in turns.
+/// graph is sound, and another call goes on from there: minmax explores in turns. Now and then
+/// `tidy` may drop moves from the graph so far.
 pub(crate) fn explore_on<G: Game<P>, P: Payoff>(
-    game: &G,
-    graph: &mut Graph<G::State>,
-    settled: impl Fn(&G::State) -> Option<Value> + Sync,
-    meter: &Meter,
-) -> Result<()> {
-    explore_and_tidy(game, graph, settled, |_| (), meter)
-}
-
-/// The same as [`explore_on`], but now and then `tidy` may drop moves from the graph so far.
-pub(crate) fn explore_and_tidy<G: Game<P>, P: Payoff>(
     game: &G,
     graph: &mut Graph<G::State>,
     settled: impl Fn(&G::State) -> Option<Value> + Sync,

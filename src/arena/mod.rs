@@ -16,7 +16,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 #[cfg(feature = "cluster")]
 pub(crate) use edges::target;
 pub(crate) use edges::{Edges, parts_of};
-pub(crate) use explore::{explore, explore_and_tidy, explore_on, unexplored};
+pub(crate) use explore::{explore, explore_on, unexplored};
 pub(crate) use graph::Graph;
 pub use graph_game::GraphGame;
 pub(crate) use ledger::{Code, Ledger, Role};

@@ -4,7 +4,6 @@
 //! the `engine` runs in turns, and all that any of them proves goes into one table.
 
 mod best_first;
-mod breadth_first;
 mod depth_first;
 mod engine;
 mod facts;
@@ -196,12 +195,4 @@ impl<G: Game<P>, P: Payoff> fmt::Debug for Minmax<'_, G, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Minmax").field("budget", &self.budget).finish_non_exhaustive()
     }
-}
-pub(crate) fn knob(index: usize, default: i64) -> i64 {
-    static KNOBS: std::sync::LazyLock<Vec<Option<i64>>> = std::sync::LazyLock::new(|| {
-        (0..20)
-            .map(|n| std::env::var(format!("K{n}")).ok().and_then(|it| it.parse().ok()))
-            .collect()
-    });
-    KNOBS[index].unwrap_or(default)
 }

@@ -33,7 +33,9 @@ const LEAST_EFFORT: f64 = 512.0;
 
 /// Beside a depth-first search that makes headway, deepening gets this times the square root of the
 /// clock: enough to find a quick win soon, and a vanishing part of a long search.
-const QUICK_WIN_EFFORT: f64 = 64.0;
+const QUICK_WIN_EFFORT: f64 = 96.0;
+/// With no move order from the game, it gets less far for the same effort.
+const UNORDERED_QUICK_WIN_EFFORT: f64 = 24.0;
 /// No longer win counts as quick.
 const QUICK_PLIES: u32 = 60;
 /// To prove a distance, every shorter win must be ruled out, which is just what deepening does.
@@ -48,8 +50,10 @@ const DEFENDERS_LAG: u32 = 4;
 /// Chess problems measure 3 to 10, and games without forcing moves 1 to 2.
 const EVEN_SHARE_AT: f64 = 1.9;
 const BEST_FIRST_SHARES: (f64, f64) = (1.0 / 8.0, 12.0);
-/// Its share shrinks by this while depth first meets nothing that holds it up.
-const SHALLOW_DISCOUNT: f64 = 1.0 / 32.0;
+/// While nothing holds depth first up, it takes far more to get an even share, and the share falls
+/// off with the sixth power. Connect Four measures about 3.
+const SHALLOW_EVEN_SHARE_AT: f64 = 8.0;
+const SHALLOW_BEST_FIRST_SHARES: (f64, f64) = (1.0 / 256.0, 1.0);
 
 /// Breadth first gets as much as deepening at this maturity, and the square of the ratio elsewhere.
 const MATURE_AT: f64 = 0.45;
@@ -93,6 +97,9 @@ pub struct Tuning {
     /// A test that learns its move order starts over after this many expansions, and each time that
     /// they quadruple: it chose its first moves when it knew least.
     pub first_restart: u64,
+    /// From this many on, it first plays random games. A smaller test loses more by their crude
+    /// advice than it gains.
+    pub playouts_from: u64,
     /// A game with a path of this length and no loop on it is long. Board games end sooner.
     pub long_from: usize,
     /// A loop that leads to no more positions than this is solved on the spot.
@@ -109,6 +116,7 @@ impl Default for Tuning {
             team_from: 1 << 14,
             batches_from: 1 << 10,
             first_restart: 1 << 12,
+            playouts_from: 1 << 18,
             long_from: 256,
             small_loop: 512,
             large_table: 2 << 20,
@@ -155,10 +163,11 @@ pub(super) struct Evidence {
     pub has_repeated: bool,
     /// See `Record::unevenness`.
     pub unevenness: f64,
-    /// See `BreadthFirst::maturity`.
+    /// See `Exploration::maturity`.
     pub maturity: f64,
     pub has_proven_any: bool,
     pub has_pruned: bool,
+    pub learns_order: bool,
     pub is_sudden_death: bool,
 }
 
@@ -259,13 +268,22 @@ impl<'b> Policy<'b> {
         match method {
             Method::DepthFirst => 1.0,
             Method::Deepening if !is_held_up && evidence.is_sudden_death => SUDDEN_DEATH_SHARE,
-            Method::Deepening if !is_held_up => (QUICK_WIN_EFFORT / self.clock.sqrt()).min(1.0),
+            Method::Deepening if !is_held_up => {
+                let effort = if evidence.learns_order {
+                    UNORDERED_QUICK_WIN_EFFORT
+                } else {
+                    QUICK_WIN_EFFORT
+                };
+                (effort / self.clock.sqrt()).min(1.0)
+            }
             Method::Deepening if matches!(question, Question::Value) => DISTANCE_SHARE,
             Method::Deepening => 1.0,
+            Method::BestFirst if is_shallow => within(
+                (evidence.unevenness / SHALLOW_EVEN_SHARE_AT).powi(6),
+                SHALLOW_BEST_FIRST_SHARES,
+            ),
             Method::BestFirst => {
-                let share =
-                    within((evidence.unevenness / EVEN_SHARE_AT).powi(3), BEST_FIRST_SHARES);
-                if is_shallow { share * SHALLOW_DISCOUNT } else { share }
+                within((evidence.unevenness / EVEN_SHARE_AT).powi(3), BEST_FIRST_SHARES)
             }
             Method::BreadthFirst if is_shallow => 0.0,
             Method::BreadthFirst => {

@@ -1,13 +1,12 @@
-//! The exact values that the attractor and walks have found for a search.
+//! The exact values that the attractor has found for a search.
 
 use std::hash::Hash;
 
-use crate::arena::States;
-use crate::memory;
+use crate::arena::{Ledger, Role, States};
 use crate::value::Value;
 
-/// Positions whose successors are final or here too. They are forgotten all at once, or not at all.
-pub(super) struct Solved<State>(Option<(States<State>, Vec<Value>)>);
+/// Unlike the table, it evicts nothing: its positions are forgotten all at once, or not at all.
+pub(super) struct Solved<State>(Option<(States<State>, Ledger)>);
 
 impl<State: Eq + Hash> Solved<State> {
     pub fn new() -> Self {
@@ -17,7 +16,7 @@ impl<State: Eq + Hash> Solved<State> {
     #[inline(always)]
     pub fn value(&self, state: &State) -> Option<Value> {
         let (states, values) = self.0.as_ref()?;
-        Some(values[states.number_of(state)? as usize])
+        Some(values.value(states.number_of(state)? as usize))
     }
 
     pub fn len(&self) -> usize {
@@ -25,30 +24,28 @@ impl<State: Eq + Hash> Solved<State> {
     }
 
     pub fn memory(&self) -> usize {
-        self.0.as_ref().map_or(0, |(states, _)| memory_of(states))
+        self.0.as_ref().map_or(0, memory_of)
     }
 
     /// What it takes to [`add`](Self::add) these, which copies the smaller set into the larger.
-    pub fn memory_to_add(&self, states: &States<State>) -> usize {
-        memory_of(states) + memory_of(states).min(self.memory())
+    pub fn memory_to_add(&self, added: &(States<State>, Ledger)) -> usize {
+        memory_of(added) + memory_of(added).min(self.memory())
     }
 
-    pub fn add(&mut self, states: States<State>, values: Vec<Value>) {
-        let mut added = (states, values);
+    pub fn add(&mut self, mut added: (States<State>, Ledger)) {
         let Some(kept) = &mut self.0 else { return self.0 = Some(added) };
-        if added.1.len() > kept.1.len() {
+        if added.0.len() > kept.0.len() {
             std::mem::swap(kept, &mut added);
         }
         let (states, values) = kept;
-        for (state, value) in added.0.into_vec().into_iter().zip(added.1) {
+        for (position, state) in added.0.into_vec().into_iter().enumerate() {
             if states.add(state) as usize == values.len() {
-                memory::push(values, value);
+                values.push(Role::Settled(added.1.value(position)));
             }
         }
     }
 }
 
-/// The states with a value each.
-pub(super) fn memory_of<State: Eq + Hash>(states: &States<State>) -> usize {
-    states.memory_with(0) + states.len() * size_of::<Value>()
+fn memory_of<State: Eq + Hash>((states, values): &(States<State>, Ledger)) -> usize {
+    states.memory_with(0) + values.memory()
 }

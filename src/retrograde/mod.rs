@@ -2,6 +2,7 @@
 
 mod attractor;
 mod chains;
+mod exploration;
 mod graph_solution;
 mod levels;
 mod propagate;
@@ -12,6 +13,7 @@ mod tests;
 mod thin;
 
 pub use attractor::Attractor;
+pub(crate) use exploration::Exploration;
 pub use graph_solution::GraphSolution;
 #[cfg(feature = "cluster")]
 pub(crate) use levels::{LevelCodes, descend};

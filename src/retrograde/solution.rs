@@ -2,17 +2,14 @@
 
 use std::fmt;
 
-use super::propagate::{is_worth_a_copy, propagate, propagate_in_place};
-use super::sweep::sweep;
-use super::thin::Thinning;
-use crate::arena::{Graph, Ledger, States, explore_and_tidy, unexplored};
+use super::Exploration;
+use crate::arena::{Ledger, States, unexplored};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::held::Held;
 use crate::payoff::{Outcome, Payoff};
 use crate::solver::Solver;
-use crate::spot_check;
 use crate::symmetry::fold;
 use crate::value::{Player, Value};
 
@@ -54,24 +51,9 @@ pub fn solve_from<'g, G: Game<P>, P: Payoff>(
     budget: &Budget,
 ) -> Result<Solution<'g, G, P>> {
     let (game, meter) = (game.into(), budget.start()?);
-    let (mut graph, mut thinning) =
-        (unexplored(&*game, starts, &meter)?, Thinning::new(P::IS_SCORED));
-    explore_and_tidy(&*game, &mut graph, |_| None, |graph| thinning.tidy(graph, budget), &meter)?;
-    let Graph { mut states, moves, mut ledger } = graph;
-    spot_check::symmetry_of_sample(
-        &*game,
-        states.as_slice(),
-        moves.edge_count() + thinning.dropped,
-    )?;
-    let held = states.memory_with(0);
-    if sweep(&moves, &mut ledger, held, &meter)? {
-        // Every position is settled.
-    } else if is_worth_a_copy(&moves, &ledger, held, &meter) {
-        propagate(&moves, &mut ledger, held, &meter)?;
-    } else {
-        states
-            .without_index(budget, |held| propagate_in_place(moves, &mut ledger, held, &meter))?;
-    }
+    let mut exploration = Exploration::new::<P>(unexplored(&*game, starts, &meter)?);
+    exploration.finish(&*game, |_| None, &meter)?;
+    let (states, ledger) = exploration.solve(&*game, &meter)?;
     Ok(Solution { game, states, ledger, budget: budget.clone() })
 }
 

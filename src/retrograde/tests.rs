@@ -85,7 +85,7 @@ proptest! {
         let mut graph = unexplored(&arena, starts, &budget.start().unwrap()).unwrap();
         for most in (0..).step_by(step) {
             let budget = budget.clone().positions(most);
-            match explore_on(&arena, &mut graph, |_| None, &budget.start().unwrap()) {
+            match explore_on(&arena, &mut graph, |_| None, |_| (), &budget.start().unwrap()) {
                 Err(Error::Stopped { limit: Limit::Positions, .. }) => {}
                 result => { result.unwrap(); break; }
             }

@@ -19,6 +19,7 @@ fn eager(favourite: Option<Method>) -> Tuning {
         team_from: 4,
         batches_from: 3,
         first_restart: 4,
+        playouts_from: 16,
         long_from: 64,
         small_loop: 2,
         large_table: 0,

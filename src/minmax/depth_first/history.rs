@@ -69,10 +69,7 @@ impl History {
     }
 
     pub fn set_priors(&mut self, gains: &[f32]) {
-        self.priors = gains
-            .iter()
-            .map(|gain| (gain * PLAYOUT_WEIGHT * crate::minmax::knob(1, 64) as f32 / 64.0) as i32)
-            .collect();
+        self.priors = gains.iter().map(|gain| (gain * PLAYOUT_WEIGHT) as i32).collect();
     }
 
     pub fn wake_after(&mut self, expanded: u64) {

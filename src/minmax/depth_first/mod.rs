@@ -145,7 +145,7 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> DepthFirst<State> {
             (active, self.restarts) = (0, self.restarts + 1);
             let effort =
                 (self.taken() * self.effort_each() / PLAYOUTS_SHARE).min(MOST_PLAYOUT_EFFORT);
-            if effort > 2 * self.playouts.moves_listed {
+            if self.taken() >= tuning.playouts_from && effort > 2 * self.playouts.moves_listed {
                 self.playouts = Playouts::play(facts.game, root, effort);
             }
         }
@@ -196,7 +196,8 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> DepthFirst<State> {
         }
     }
 
-    fn has_learnt(&self) -> bool {
+    /// Whether the game leaves the order of moves to it.
+    pub fn has_learnt(&self) -> bool {
         self.searches.first().is_some_and(|search| search.history.is_in_use)
     }
 

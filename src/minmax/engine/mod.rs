@@ -4,7 +4,6 @@ mod room;
 mod turns;
 
 use super::best_first::{BestFirst, Record};
-use super::breadth_first::BreadthFirst;
 use super::depth_first::DepthFirst;
 use super::facts::Facts;
 use super::halt::Halt;
@@ -19,6 +18,7 @@ use crate::error::Result;
 use crate::game::Game;
 use crate::knowledge::Bounds;
 use crate::payoff::Payoff;
+use crate::retrograde::Exploration;
 use crate::window::Window;
 
 /// Hooks are tested near the ends of the paths, where the search spends its time.
@@ -37,7 +37,7 @@ pub(super) struct Engine<G: Game<P>, P: Payoff> {
     /// For [`Method::Deepening`] and [`Method::DepthFirst`], so that each can go on where it was.
     alpha_beta: [DepthFirst<G::State>; 2],
     best_first: BestFirst<G::State>,
-    breadth_first: Option<BreadthFirst<G::State>>,
+    breadth_first: Option<Exploration<G::State>>,
     /// The positions that all breadth-first searches have listed.
     listed: u64,
     /// And the moves.
@@ -172,12 +172,13 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
             has_repeated: self.best_first.has_met_loop()
                 || self.alpha_beta.iter().any(DepthFirst::is_repeating),
             unevenness: self.best_first.record.unevenness(),
-            maturity: self.breadth_first.as_ref().map_or(0.0, BreadthFirst::maturity),
+            maturity: self.breadth_first.as_ref().map_or(0.0, Exploration::maturity),
             has_proven_any: self.best_first.record.has_proven_any,
             is_sudden_death: self
                 .alpha_beta
                 .iter()
                 .any(|it| policy::is_sudden_death(it.playouts.drawn, it.playouts.choice_at_end)),
+            learns_order: self.alpha_beta.iter().any(DepthFirst::has_learnt),
             has_pruned: self.best_first.has_pruned,
         }
     }

@@ -3,9 +3,9 @@
 
 use super::{Engine, Job};
 use crate::game::Game;
-use crate::minmax::breadth_first::BreadthFirst;
 use crate::minmax::policy::{self, Method};
 use crate::payoff::Payoff;
+use crate::retrograde::Exploration;
 
 impl<G: Game<P>, P: Payoff> Engine<G, P> {
     pub(super) fn memory(&self) -> usize {
@@ -23,13 +23,13 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
                 self.alpha_beta[method as usize].memory(self.heap_per_state)
             }
             Method::BestFirst => self.best_first.memory(),
-            Method::BreadthFirst => self.breadth_first.as_ref().map_or(0, BreadthFirst::memory),
+            Method::BreadthFirst => self.breadth_first.as_ref().map_or(0, Exploration::memory),
         }
     }
 
     /// Makes all fit after a burst of `method`. False if that method has to go.
     pub(super) fn share_memory(&mut self, job: &Job<G, P>, method: Method) -> bool {
-        let maturity = self.breadth_first.as_ref().map_or(0.0, BreadthFirst::maturity);
+        let maturity = self.breadth_first.as_ref().map_or(0.0, Exploration::maturity);
         let is_within_part = |engine: &Self| {
             let own = engine.memory_of(method);
             job.meter

@@ -1,16 +1,17 @@
 //! One turn of one method. It runs in short bursts, between which the budget is looked after.
 
 use super::{Engine, Job};
+use crate::arena::Graph;
 use crate::budget::Limit;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::knowledge::Bounds;
-use crate::minmax::breadth_first::BreadthFirst;
 use crate::minmax::depth_first::{Report, Test};
 use crate::minmax::halt::Halt;
 use crate::minmax::policy::{self, Method, Turn};
 use crate::minmax::proven::Proven;
 use crate::payoff::Payoff;
+use crate::retrograde::Exploration;
 use crate::window::Window;
 
 impl<G: Game<P>, P: Payoff> Engine<G, P> {
@@ -80,7 +81,7 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
             Report::Loop(state) => {
                 let allowance =
                     self.tuning.loop_allowance(self.alpha_beta[method as usize].taken());
-                let list = &mut Some(BreadthFirst::new(state.clone()));
+                let list = &mut Some(list_from::<_, P>(state.clone()));
                 _ = self.list(job, list, allowance).or_else(|error| self.halt_for(job, error))?;
                 let is_solved = |state: &G::State| self.proven.solved.value(state).is_some();
                 if is_solved(&state) {
@@ -111,7 +112,7 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
 
     fn list_root(&mut self, job: &Job<G, P>, effort: u64) -> Result<Halt> {
         let mut list =
-            self.breadth_first.take().or_else(|| Some(BreadthFirst::new(job.root.clone())));
+            self.breadth_first.take().or_else(|| Some(list_from::<_, P>(job.root.clone())));
         let effort_each = list.as_ref().map_or(1, |list| 1 + list.moves_listed() / list.listed());
         let mut result = self.list(job, &mut list, effort / effort_each + 1);
         if matches!(result, Err(Error::Stopped { limit: Limit::Memory, .. }))
@@ -129,11 +130,11 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
     pub(super) fn list_alone(
         &mut self,
         job: &Job<G, P>,
-        list: &mut Option<BreadthFirst<G::State>>,
+        list: &mut Option<Exploration<G::State>>,
     ) -> Result<Halt> {
         self.drop_methods();
         self.proven = Proven::new();
-        list.get_or_insert_with(|| BreadthFirst::new(job.root.clone()));
+        list.get_or_insert_with(|| list_from::<_, P>(job.root.clone()));
         self.list(job, list, u64::MAX)
     }
 
@@ -141,7 +142,7 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
     fn list(
         &mut self,
         job: &Job<G, P>,
-        list: &mut Option<BreadthFirst<G::State>>,
+        list: &mut Option<Exploration<G::State>>,
         allowance: u64,
     ) -> Result<Halt> {
         let Some(growing) = list else { return Ok(Halt::Paused) };
@@ -150,13 +151,18 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
             (growing.listed(), growing.moves_listed(), self.memory());
         let others = self.spent().saturating_sub(before);
         let meter = job.meter.side_job(others, held, before.saturating_add(allowance));
-        let result = growing.explore(job.facts, &self.proven.solved, &meter);
+        let settled =
+            |it: &G::State| self.proven.solved.value(it).or_else(|| job.facts.probes.value(it));
+        let result = growing.finish(job.facts.game, settled, &meter);
         self.listed += growing.listed() - before;
         self.moves_listed += growing.moves_listed() - moves_before;
         result?;
         let meter = job.meter.side_job(others, held, u64::MAX);
-        list.take()
-            .map_or(Ok(()), |list| list.solve(job.facts.game, &mut self.proven.solved, &meter))?;
+        if let Some(list) = list.take() {
+            let solved = list.solve(job.facts.game, &meter)?;
+            meter.check(solved.0.len() as u64, self.proven.solved.memory_to_add(&solved))?;
+            self.proven.solved.add(solved);
+        }
         let value = self.proven.solved.value(job.root);
         Ok(value.map_or(Halt::Paused, |value| Halt::Settled(Bounds::exactly(value))))
     }
@@ -171,4 +177,10 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
             error => Err(error),
         }
     }
+}
+
+fn list_from<State: Eq + std::hash::Hash + Send + Sync, P: Payoff>(
+    start: State,
+) -> Exploration<State> {
+    Exploration::new::<P>(Graph::new([start]))
 }
