@@ -1,6 +1,8 @@
 //! Measuring memory, and allocating large arrays.
 
 use std::hash::{Hash, Hasher};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
@@ -24,7 +26,8 @@ pub(crate) struct Headroom {
 
 impl Headroom {
     pub fn measure() -> Self {
-        let limits = platform::mapping_limits().into_iter().chain([cgroup_limit()]).flatten();
+        let limits =
+            platform::mapping_limits().into_iter().chain([recent_cgroup_limit()]).flatten();
         let headroom = |(limit, used): (u64, u64)| Self {
             limit: saturated(limit),
             free: saturated(limit.saturating_sub(used)),
@@ -32,6 +35,25 @@ impl Headroom {
         let unlimited = Self { limit: usize::MAX, free: usize::MAX };
         limits.map(headroom).min_by_key(|it| it.free).unwrap_or(unlimited)
     }
+}
+
+/// How long it takes at least to use up `free` bytes. A measurement stays good for so long.
+pub(crate) fn time_to_fill(free: usize) -> Duration {
+    const BYTES_PER_SECOND: f64 = 32e9;
+    Duration::from_secs_f64(free as f64 / BYTES_PER_SECOND)
+}
+
+/// Reading a cgroup takes longer than many a whole question, so all jobs share the answer.
+fn recent_cgroup_limit() -> Option<(u64, u64)> {
+    type Reading = (Instant, Option<(u64, u64)>);
+    static LATEST: Mutex<Option<Reading>> = Mutex::new(None);
+    let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+    latest.take_if(|(at, found)| {
+        found.is_some_and(|(limit, used)| {
+            at.elapsed() > time_to_fill(saturated(limit.saturating_sub(used)))
+        })
+    });
+    latest.get_or_insert_with(|| (Instant::now(), cgroup_limit())).1
 }
 
 /// The limit of this process's cgroup or of one above it, and its use. That leaves out the file

@@ -4,12 +4,10 @@
 use std::time::Duration;
 
 use super::ALWAYS_AVAILABLE;
-use crate::memory::Headroom;
+use crate::memory::{Headroom, time_to_fill};
 
 /// Small jobs end before this, and so never pay for a measurement.
 const FIRST_LOOK: Duration = Duration::from_millis(5);
-/// Faster than a process can take memory. It spaces the measurements.
-const BYTES_PER_SECOND: f64 = 32e9;
 
 #[derive(Clone, Copy)]
 pub(super) struct Guard {
@@ -35,7 +33,7 @@ impl Guard {
             let headroom = Headroom::measure();
             // At its first check a job may count what the process holds already.
             let held = self.held.unwrap_or(bytes.min(headroom.limit - headroom.free));
-            let pause = Duration::from_secs_f64(headroom.free as f64 / BYTES_PER_SECOND);
+            let pause = time_to_fill(headroom.free);
             (self.seen, self.next_look) = (Some((headroom, held)), elapsed + pause);
         }
         self.seen.is_none_or(|(headroom, held)| {
