@@ -2,7 +2,9 @@
 //! between shifts, so the work stops promptly however slow or uneven the rules are.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::budget::Budget;
 use crate::error::Result;

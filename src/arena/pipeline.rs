@@ -7,7 +7,9 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::batch::{Batch, MAX_BYTES};
 use super::graph::Graph;

@@ -2,7 +2,9 @@
 
 use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::guard::Guard;
 use super::{Budget, Limit, Progress};

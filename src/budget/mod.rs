@@ -7,7 +7,9 @@ mod pool;
 use std::fmt;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 pub(crate) use meter::{CHECK_EVERY_BYTES, Meter};
 

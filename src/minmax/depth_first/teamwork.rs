@@ -2,7 +2,9 @@
 //! the moves that another is working on.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::claims::Claims;
 use super::search::Search;

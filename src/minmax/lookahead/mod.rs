@@ -7,7 +7,9 @@ mod verdict;
 
 use std::cmp::Reverse;
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 pub use horizon::Viewpoint;
 pub use verdict::{Choice, Verdict};
