@@ -91,6 +91,10 @@ pub enum Error {
         problem: FileProblem,
     },
 
+    /// A reader or a writer failed.
+    #[error(transparent)]
+    Io(std::io::Error),
+
     /// The processes of a cluster could not work together.
     #[error("the cluster failed: {0}")]
     Cluster(String),

@@ -9,7 +9,6 @@ mod budget;
 mod check;
 #[cfg(feature = "cluster")]
 mod cluster;
-mod dot;
 mod error;
 mod game;
 #[cfg(feature = "games")]
@@ -18,13 +17,15 @@ mod held;
 pub mod impartial;
 mod indexed;
 mod knowledge;
+mod labels;
 mod memory;
 mod minmax;
-mod moves;
+pub mod moves;
 pub mod numbering;
 mod payoff;
+mod picture;
 mod platform;
-mod play;
+pub mod play;
 mod progress;
 mod retrograde;
 mod shifts;
@@ -33,18 +34,19 @@ mod spot_check;
 #[cfg(feature = "store")]
 mod store;
 mod strategy;
+pub mod study;
 mod symmetry;
 mod tablebase;
 mod value;
 mod verify;
 mod window;
+mod wording;
 
 pub use arena::{Arena, GraphGame};
 pub use budget::{Budget, Limit, Progress};
 pub use check::{Coverage, check, check_index, check_index_up_to, check_up_to};
 #[cfg(feature = "cluster")]
 pub use cluster::{Cluster, Summary};
-pub use dot::Picture;
 pub use error::{Error, Fault, FileProblem, Result};
 pub use game::{Game, Plain, replay};
 pub use held::Held;
@@ -54,6 +56,7 @@ pub use minmax::{Choice, Lookahead, Minmax, Statistics, Verdict, Viewpoint};
 #[doc(hidden)]
 pub use minmax::{Method, Tuning};
 pub use payoff::{Outcome, Payoff, Score};
+pub use picture::Picture;
 pub use play::{Agent, DepthLimited, Dice, Match, Odds, OddsOptions, Perfect, Random, Style};
 pub use progress::StageProgress;
 pub use retrograde::{Attractor, Counts, GraphSolution, Solution, solve, solve_from};
@@ -69,8 +72,10 @@ pub use window::Window;
 #[cfg(all(doctest, feature = "games", feature = "store"))]
 #[doc = include_str!("../docs/files.md")]
 #[doc = include_str!("../docs/impartial.md")]
+#[doc = include_str!("../docs/lessons.md")]
 #[doc = include_str!("../docs/modelling.md")]
 #[doc = include_str!("../docs/solvers.md")]
 #[doc = include_str!("../docs/strategies.md")]
+#[doc = include_str!("../docs/study.md")]
 #[doc = include_str!("../docs/tablebases.md")]
 struct Manual;

@@ -1,6 +1,8 @@
-//! Listing a state's moves, safe from rules that give none or never stop.
+//! Listing a state's moves.
 
 use std::hash::Hash;
+
+use smallvec::SmallVec;
 
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -9,6 +11,70 @@ use crate::payoff::Payoff;
 
 const MAX_MOVES: usize = 1 << 24;
 const MAX_BYTES: usize = 1 << 30;
+
+/// A list to fill in plain loops, for [`Game::successors`]. It allocates nothing for up to `INLINE`
+/// moves, and grows past that as a `Vec` does. [`new`](Self::new) makes room for 64, and
+/// `Moves::<_, _, 200>::default()` for another number.
+///
+/// ```
+/// use attractor::moves::Moves;
+///
+/// /// Take from one heap, or the same from both.
+/// fn successors([a, b]: [u8; 2]) -> impl Iterator<Item = ([u8; 2], [u8; 2])> {
+///     let mut moves = Moves::new();
+///     for take in 1..=a.max(b) {
+///         for [from_a, from_b] in [[take, 0], [0, take], [take, take]] {
+///             if from_a <= a && from_b <= b {
+///                 moves.push([from_a, from_b], [a - from_a, b - from_b]);
+///             }
+///         }
+///     }
+///     moves.into_iter()
+/// }
+/// assert_eq!(successors([2, 3]).count(), 7);
+/// assert_eq!(successors([100, 100]).count(), 300);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Moves<Move, State, const INLINE: usize = 64>(SmallVec<[(Move, State); INLINE]>);
+
+impl<Move, State> Moves<Move, State> {
+    /// An empty list.
+    #[inline]
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+impl<Move, State, const INLINE: usize> Moves<Move, State, INLINE> {
+    /// Adds a move, and the state that it leads to.
+    #[inline]
+    pub fn push(&mut self, action: Move, next: State) {
+        self.0.push((action, next));
+    }
+
+    /// Whether there is no move yet, as when a player must pass or need not capture.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl<Move, State, const INLINE: usize> Default for Moves<Move, State, INLINE> {
+    #[inline]
+    fn default() -> Self {
+        Self(SmallVec::new())
+    }
+}
+
+impl<Move, State, const INLINE: usize> IntoIterator for Moves<Move, State, INLINE> {
+    type Item = (Move, State);
+    type IntoIter = smallvec::IntoIter<[(Move, State); INLINE]>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
 
 /// Call with each successor of one state, and how many there have been.
 #[inline(always)]

@@ -2,7 +2,7 @@
 
 use foldhash::{HashSet, HashSetExt};
 
-use crate::budget::Budget;
+use crate::budget::{Budget, Limit, Meter};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::moves::moves;
@@ -83,6 +83,11 @@ pub trait Solver<G: Game<P>, P: Payoff = Outcome> {
         Ok(best_successor(self, state)?.0)
     }
 
+    /// Every move that keeps both score and distance. A final has none.
+    fn best_moves(&self, state: &G::State) -> Result<Vec<G::Move>> {
+        moves_that_keep(self, state, self.value(state)?)?.map(|best| Ok(best?.0)).collect()
+    }
+
     /// Best moves by both sides, up to a final or to the first position that repeats.
     ///
     /// # Errors
@@ -103,7 +108,7 @@ pub trait Solver<G: Game<P>, P: Payoff = Outcome> {
             let memory =
                 seen.capacity() * (size_of::<G::State>() + meter.heap_of(self.game(), &state));
             meter.tick(moves.len(), moves.len(), memory)?;
-            let (action, next) = best_successor(self, &state)?;
+            let (action, next) = best_successor(self, &state).map_err(|it| timed_by(&meter, it))?;
             moves.push(action);
             state = next;
         };
@@ -144,17 +149,38 @@ pub(crate) fn best_successor<G: Game<P>, P: Payoff>(
     solver: &(impl Solver<G, P> + ?Sized),
     state: &G::State,
 ) -> Result<(G::Move, G::State)> {
-    let game = solver.game();
-    if game.outcome(state).is_some() {
+    if solver.game().outcome(state).is_some() {
         return Err(Error::game_over(state));
     }
-    let (mover, needed) = (game.player(state), solver.value(state)?.after_move());
-    for (action, next) in game.successors(state) {
-        if solver.is_at_least(&next, mover, needed)? {
-            return Ok((action, next));
+    let first = moves_that_keep(solver, state, solver.value(state)?)?.next();
+    first.unwrap_or_else(|| Err(inconsistent(state)))
+}
+
+/// A move, and the state that it leads to.
+type Successor<G, P> = (<G as Game<P>>::Move, <G as Game<P>>::State);
+
+/// The best moves of a state whose `value` is known. Each is tested only when it is asked for.
+pub(crate) fn moves_that_keep<G: Game<P>, P: Payoff>(
+    solver: &(impl Solver<G, P> + ?Sized),
+    state: &G::State,
+    value: Value,
+) -> Result<impl Iterator<Item = Result<Successor<G, P>>>> {
+    let (mover, needed) = (solver.game().player(state), value.after_move());
+    Ok(moves(solver.game(), state)?.into_iter().filter_map(move |(action, next)| {
+        let is_best = solver.is_at_least(&next, mover, needed);
+        is_best.map(|is_best| is_best.then_some((action, next))).transpose()
+    }))
+}
+
+/// A search times each question apart. When time runs out in one of a job's many questions, this
+/// makes the error give the time of the whole job.
+pub(crate) fn timed_by(meter: &Meter, error: Error) -> Error {
+    match error {
+        Error::Stopped { limit: Limit::Time, progress } => {
+            meter.check(progress.positions, progress.memory).err().unwrap_or(error)
         }
+        _ => error,
     }
-    Err(inconsistent(state))
 }
 
 /// The error for values that contradict the rules.

@@ -206,12 +206,10 @@ impl fmt::Display for Value {
         let (Some(winner), Some(plies)) = (self.winner(), self.plies()) else {
             return f.pad("a draw");
         };
-        let margin = match self.wide_score().abs() {
-            1 => String::new(),
-            points => format!(" by {points}"),
-        };
+        let margin = crate::wording::margin(self.wide_score());
         match plies {
-            ..=Self::MAX_PLIES => f.pad(&format!("{winner} wins{margin} in {plies}")),
+            0 => f.pad(&format!("{winner} has won{margin}")),
+            1..=Self::MAX_PLIES => f.pad(&format!("{winner} wins{margin} in {plies}")),
             _ => f.pad(&format!("{winner} wins{margin} in the end")),
         }
     }
@@ -250,6 +248,7 @@ mod tests {
     fn values_print_as_sentences() {
         assert_eq!(Value::DRAW.to_string(), "a draw");
         assert_eq!(Value::win(Player::One, 2).to_string(), "One wins in 2");
+        assert_eq!(Value::new(3, 0).to_string(), "One has won by 3");
         assert_eq!(Value::new(-4, 9).to_string(), "Two wins by 4 in 9");
         assert_eq!(format!("{:?}", Value::worst_of(1)), "One wins in the end");
     }

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::moves::moves;
 use crate::payoff::{Outcome, Payoff};
-use crate::solver::{Solver, inconsistent};
+use crate::solver::{Solver, inconsistent, timed_by};
 use crate::value::{Player, Value};
 
 /// What the player does while there is no win to force. Either way the move keeps the result: a
@@ -96,7 +96,8 @@ impl<'s, G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Odds<'s, G, S, P> {
             turns.push(turn);
             nexts.extend(options.into_iter().map(|(_, next)| next));
             Ok(Role::Open(player))
-        })?;
+        })
+        .map_err(|error| timed_by(&meter, error))?;
         let (chance, traps) =
             chances::solve(&graph.moves, &turns, tolerance, (&meter, graph.memory()))?;
         Ok(Self { solver, player, style, positions: graph.positions, traps, chance })

@@ -1,10 +1,12 @@
 //! Strategies: extracting them, finding the smallest, and checking them.
 
+mod folded;
 mod sheet;
 mod verify;
 
 use foldhash::{HashMap, HashSet};
 
+pub use folded::FoldedStrategy;
 pub use sheet::Sheet;
 
 use crate::budget::Meter;
@@ -12,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::moves::moves;
 use crate::payoff::Payoff;
-use crate::solver::{Solver, best_successor};
+use crate::solver::{Solver, best_successor, timed_by};
 use crate::value::Player;
 
 /// One player's move for each position that can come up from a start.
@@ -85,7 +87,7 @@ impl<State: Clone + Eq + std::hash::Hash, Move> Strategy<State, Move> {
                 held * (size_of::<(State, Move)>() + meter.heap_of(game, &state)),
             )?;
             if game.player(&state) == player {
-                let (action, next) = choose(&state)?;
+                let (action, next) = choose(&state).map_err(|error| timed_by(meter, error))?;
                 strategy.moves.insert(state, action);
                 waiting.push(next);
             } else {

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::moves::moves;
 use crate::payoff::{Outcome, Payoff};
-use crate::solver::{Solver, inconsistent};
+use crate::solver::{Solver, inconsistent, timed_by};
 use crate::value::Player;
 
 /// The most lines, and the most moves over all lines, that a sheet lists.
@@ -79,7 +79,8 @@ impl<'g, G: Game<P>, P: Payoff> Sheet<'g, G, P> {
                 }
             }
             Ok(Role::of(game, state))
-        })?;
+        })
+        .map_err(|error| timed_by(&meter, error))?;
         let trees = smallest_trees(&won, winner, &meter)?;
 
         let tree_of = |state: &G::State| trees[won.positions.number_of(game, state)? as usize];

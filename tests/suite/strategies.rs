@@ -1,13 +1,11 @@
-//! Extracting, minimising, verifying and drawing strategies.
+//! Extracting, minimising, folding and verifying strategies.
 
 use attractor::{
-    Budget, Error, Fault, Game, Minmax, Outcome, Picture, Player, Score, Sheet, Solver, Strategy,
-    solve, solve_from,
+    Budget, Error, Fault, Game, Minmax, Outcome, Player, Score, Sheet, Solver, Strategy, solve_from,
 };
 use proptest::prelude::{prop_assert_eq, proptest};
 
-use crate::arenas::SEVEN;
-use crate::support::{Spot, TestArena, arenas, cases};
+use crate::support::{Doubled, Spot, TestArena, Twin, arenas, cases, doubled};
 
 fn refutation(
     arena: &TestArena,
@@ -109,40 +107,33 @@ proptest! {
             sheet.strategy().verify(&arena, Outcome::win(winner), &Budget::new()).unwrap();
         }
     }
+
+    #[test]
+    fn a_folded_strategy_keeps_its_promise_with_one_move_a_family(game in doubled::<true>(12)) {
+        let (budget, minmax) = (Budget::new(), Minmax::new(&game));
+        for start in game.twins() {
+            let player = Player::ahead_at(minmax.score(&start).unwrap()).unwrap_or(Player::Two);
+            let (strategy, promise) = minmax.strategy(&start, player).unwrap();
+            let folded = strategy.fold(&game, &budget).unwrap();
+            folded.unfold(&game, &budget).unwrap().verify(&game, Score(promise.score()), &budget).unwrap();
+            let families: std::collections::HashSet<_> = folded.iter().map(|(twin, _)| (twin.spot, twin.is_exchanged)).collect();
+            prop_assert_eq!(families.len(), folded.iter().len());
+        }
+    }
 }
 
+/// Keeping the first move seen in each family would go from `a` to `b` and back for ever.
 #[test]
-fn pictures_show_owners_winners_and_the_moves_to_play() {
-    let arena = TestArena::parse(SEVEN);
-    let solution = solve(&arena).unwrap();
-    let picture = Picture::new(&solution).state_labels(|spot| arena.names[spot.0].clone());
-    let dot = picture.arena(&arena.start()).unwrap();
-    let count = |dot: &str, text| dot.matches(text).count();
-    assert_eq!(
-        ["ellipse", "box", "octagon", "lightskyblue", "->", "bold"].map(|text| count(&dot, text)),
-        [3, 2, 2, 2, 8, 3]
-    );
-    assert!(dot.contains(r#"label = "a\lTwo wins in 4\l""#) && !dot.contains("cut at"), "{dot}");
-
-    let strategy = Strategy::extract(&solution, &arena.start(), Player::Two).unwrap();
-    assert_eq!(
-        ["->", "bold"].map(|text| count(&picture.strategy(&strategy).unwrap(), text)),
-        [5, 2]
-    );
-    let cut = picture.limit(3).arena(&arena.start()).unwrap();
-    assert_eq!(["shape", "dashed", "cut at 3 positions"].map(|text| count(&cut, text)), [3, 2, 1]);
-}
-
-#[test]
-fn labels_stay_text() {
-    let arena = TestArena::parse("r One won; won +1");
-    let solution = solve(&arena).unwrap();
-    let nasty = || "\"] a -> b \\N\r\n&lt;\0\\".to_string();
-    let dot = Picture::new(&solution)
-        .state_labels(|_| nasty())
-        .move_labels(|_| nasty())
-        .arena(&arena.start())
-        .unwrap();
-    assert_eq!(dot.matches(r#"label = "\"] a -> b \\N\l&amp;lt; \\"#).count(), 3, "{dot}");
-    assert_eq!(solution.positions(), 2);
+fn folding_adds_no_loop_to_a_strategy_that_treats_twins_differently() {
+    let (arena, budget) = (TestArena::parse("a One b won; b One a won; won +1"), Budget::new());
+    let twin =
+        |name, is_mirrored| Twin { spot: arena.named(name), is_mirrored, is_exchanged: false };
+    // The salt makes the first move of `a` cross to the mirror image.
+    let game = Doubled::<_, false> { arena: arena.clone(), salt: 1, payoff: Score };
+    let moves = [(twin("a", false), 0), (twin("b", true), 1), (twin("a", true), 0)];
+    let strategy = Strategy::new(Player::One, twin("a", false), moves);
+    strategy.verify(&game, Score(1), &budget).unwrap();
+    let folded = strategy.fold(&game, &budget).unwrap();
+    folded.unfold(&game, &budget).unwrap().verify(&game, Score(1), &budget).unwrap();
+    assert_eq!(folded.iter().len(), 1);
 }

@@ -41,9 +41,9 @@ impl Board {
         self.pits[player as usize].iter().map(|&seeds| i32::from(seeds)).sum()
     }
 
-    /// One's store less Two's.
+    /// One's store less Two's, which also makes a heuristic for One.
     #[inline]
-    fn lead(&self) -> i32 {
+    pub fn lead(&self) -> i32 {
         i32::from(self.stores[0]) - i32::from(self.stores[1])
     }
 }

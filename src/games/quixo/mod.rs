@@ -114,6 +114,11 @@ impl Quixo {
         Self { symmetries: Symmetries::new(self.size, is_folded), ..self }
     }
 
+    /// A heuristic for the mover: my cubes less yours.
+    pub fn cube_lead(&self, board: &Board) -> i32 {
+        (board.cubes as u16).count_ones() as i32 - (board.cubes >> 16).count_ones() as i32
+    }
+
     /// The board as text: X is player One.
     pub fn draw(&self, board: &Board) -> String {
         let cubes = board.cubes.rotate_left(16 * board.mover as u32);
