@@ -11,24 +11,21 @@ use clap::Parser;
 use common::connect_four::{Size, Width};
 use common::{Flags, Job, Method};
 
-/// Solves Connect Four. One is X.
+/// Solves Connect Four. One is X. A move is a column, and --moves needs no commas: 4453.
 #[derive(Parser)]
 struct Args {
     /// Columns x rows [default: 7x6 with --moves or --batch, otherwise 4x4]
     #[arg(long)]
     size: Option<Size>,
-    /// The columns played so far, as in 4453
-    #[arg(long)]
-    moves: Option<String>,
     /// Read a position from each line of standard input, and print it with its benchmark score
-    #[arg(long, conflicts_with_all = ["moves", "json", "sheet", "dot", "play"])]
+    #[arg(long, conflicts_with_all = ["moves", "json", "play", "Study", "Handouts"])]
     batch: bool,
     #[command(flatten)]
     flags: Flags,
 }
 
 fn run(args: Args) -> common::Result {
-    let is_usual = args.batch || args.moves.is_some();
+    let is_usual = args.batch || !args.flags.moves.is_empty();
     let size = args.size.unwrap_or(if is_usual { Size::USUAL } else { Size::SMALL });
     match size.game(args.flags.no_symmetry) {
         Ok(narrow) => solve(narrow, size, args),
@@ -39,17 +36,17 @@ fn run(args: Args) -> common::Result {
 fn solve(
     (game, label): (ConnectFour<impl Width>, String),
     size: Size,
-    Args { moves, batch, flags, .. }: Args,
+    Args { batch, flags, .. }: Args,
 ) -> common::Result {
     let method = if size.columns * size.rows <= 16 { Method::Attractor } else { Method::Minmax };
-    let job =
-        Job { start: game.position(&moves.unwrap_or_default())?, method, ..Job::new(&game, label) };
+    let job = Job { method, ..Job::new(&game, label) };
     if batch { solve_batch(&job, &flags) } else { job.run(&flags) }
 }
 
 fn solve_batch(job: &Job<ConnectFour<impl Width>>, flags: &Flags) -> common::Result {
     let (budget, spinner) = flags.limits.budget(false);
     let solver = job.solver(flags, &budget, |_| Err("Connect Four has no tablebase".into()))?;
+    let solver = solver.get();
     for (number, line) in (1..).zip(lines(std::io::stdin().lock())) {
         let on_line = |error: &dyn std::fmt::Display| format!("line {number}: {error}");
         let line = line.map_err(|error| on_line(&error))?;

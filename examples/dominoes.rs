@@ -4,9 +4,10 @@ mod common;
 
 use std::process::ExitCode;
 
+use attractor::Viewpoint;
 use attractor::games::dominoes::{Board, Direction, Dominoes};
 use clap::Parser;
-use common::{Flags, Job, Method, Show};
+use common::{Flags, Heuristic, Job, Method, Show};
 
 /// Solves a board of dominoes. A move is the top or left cell of its domino, as in b2.
 #[derive(Parser)]
@@ -24,6 +25,13 @@ struct Args {
 impl Show for Dominoes {
     fn board(&self, board: &Board) -> String {
         self.draw(board)
+    }
+
+    fn heuristics(&self, _: &Board) -> Vec<Heuristic<'_, Board>> {
+        vec![
+            Heuristic::new("mobility", Viewpoint::Mover, |board| self.mobility(board)),
+            Heuristic::new("safe-moves", Viewpoint::Mover, |board| self.safe_moves(board)),
+        ]
     }
 }
 

@@ -4,10 +4,10 @@ mod common;
 
 use std::process::ExitCode;
 
-use attractor::Score;
 use attractor::games::kalah::{Board, Kalah};
+use attractor::{Player, Score, Viewpoint};
 use clap::Parser;
-use common::{Flags, Job, Method, Show};
+use common::{Flags, Heuristic, Job, Method, Show};
 
 /// Solves Kalah. The score is One's final lead.
 #[derive(Parser)]
@@ -22,6 +22,10 @@ struct Args {
 impl Show<Score> for Kalah {
     fn board(&self, board: &Board) -> String {
         self.draw(board)
+    }
+
+    fn heuristics(&self, _: &Board) -> Vec<Heuristic<'_, Board>> {
+        vec![Heuristic::new("lead", Viewpoint::Player(Player::One), Board::lead)]
     }
 }
 

@@ -33,6 +33,14 @@ impl Show for Matchsticks {
         format!("{} left {sticks}", pile.left).trim_end().into()
     }
 
+    fn name(&self, pile: &Pile) -> String {
+        format!("{} left, {} to move", pile.left, pile.mover)
+    }
+
+    fn total(&self, pile: &Pile) -> Option<u64> {
+        Some(pile.left.into())
+    }
+
     fn extend_report(
         &self,
         _: &dyn Solver<Self>,

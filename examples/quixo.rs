@@ -4,9 +4,10 @@ mod common;
 
 use std::process::ExitCode;
 
+use attractor::Viewpoint;
 use attractor::games::quixo::{Board, Quixo};
 use clap::Parser;
-use common::{Flags, Job, Method, Show};
+use common::{Flags, Heuristic, Job, Method, Show};
 
 /// Solves Quixo. One is X. The move a1-a3 takes the cube at a1 and pushes it back in at a3.
 #[derive(Parser)]
@@ -21,6 +22,10 @@ struct Args {
 impl Show for Quixo {
     fn board(&self, board: &Board) -> String {
         self.draw(board)
+    }
+
+    fn heuristics(&self, _: &Board) -> Vec<Heuristic<'_, Board>> {
+        vec![Heuristic::new("cubes", Viewpoint::Mover, |board| self.cube_lead(board))]
     }
 }
 

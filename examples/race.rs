@@ -4,9 +4,10 @@ mod common;
 
 use std::process::ExitCode;
 
+use attractor::Viewpoint;
 use attractor::games::race::{Race, Tally};
 use clap::Parser;
-use common::{Flags, Job, Show};
+use common::{Flags, Heuristic, Job, Show};
 
 /// Solves a race to a total.
 #[derive(Parser)]
@@ -27,6 +28,16 @@ struct Args {
 impl Show for Race {
     fn board(&self, tally: &Tally) -> String {
         format!("total {}", tally.total)
+    }
+
+    fn total(&self, tally: &Tally) -> Option<u64> {
+        Some(tally.total.into())
+    }
+
+    /// "A higher total is better for me" sounds right, and is not.
+    fn heuristics(&self, start: &Tally) -> Vec<Heuristic<'_, Tally>> {
+        let total = |tally: &Tally| tally.total.try_into().unwrap_or(i32::MAX);
+        vec![Heuristic::new("total", Viewpoint::Player(start.mover), total)]
     }
 }
 

@@ -5,15 +5,13 @@ mod common;
 use std::process::ExitCode;
 
 use attractor::games::tic_tac_toe::{Board, TicTacToe};
+use attractor::{Player, Viewpoint};
 use clap::Parser;
-use common::{Flags, Job, Show};
+use common::{Flags, Heuristic, Job, Show};
 
-/// Solves tic-tac-toe. One is X.
+/// Solves tic-tac-toe. One is X. A move is a cell, from 1 to 9, row by row.
 #[derive(Parser)]
 struct Args {
-    /// The cells played so far, from 1 to 9, row by row
-    #[arg(long, value_delimiter = ',', value_parser = common::number::<u8>)]
-    moves: Vec<u8>,
     #[command(flatten)]
     flags: Flags,
 }
@@ -22,12 +20,16 @@ impl Show for TicTacToe {
     fn board(&self, board: &Board) -> String {
         self.draw(board)
     }
+
+    fn heuristics(&self, _: &Board) -> Vec<Heuristic<'_, Board>> {
+        let for_x = Viewpoint::Player(Player::One);
+        vec![Heuristic::new("open-lines", for_x, |board| self.open_lines(board))]
+    }
 }
 
-fn run(Args { moves, flags }: Args) -> common::Result {
+fn run(Args { flags }: Args) -> common::Result {
     let game = TicTacToe::new().fold_symmetry(!flags.no_symmetry);
-    Job { start: game.position(moves)?, ..Job::new(&game, "Tic-tac-toe".into()) }
-        .run_indexed(&flags)
+    Job::new(&game, "Tic-tac-toe".into()).run_indexed(&flags)
 }
 
 fn main() -> ExitCode {

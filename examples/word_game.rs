@@ -45,6 +45,12 @@ impl Show for WordGame {
         self.fold(typed)
     }
 
+    /// Letters need no commas.
+    fn after(&self, start: &Prefix, typed: &[String]) -> common::Result<Prefix> {
+        let letters = typed.iter().map(|letters| letters.trim());
+        Ok(self.position(&letters.fold(self.spell(start), |word, letters| word + letters))?)
+    }
+
     fn write_line(&self, start: &Prefix, line: &[char]) -> String {
         self.spell(start).chars().chain(line.iter().copied()).collect()
     }
@@ -115,7 +121,10 @@ fn run(args: Args) -> common::Result {
         label += &format!(" ({})", common::fingerprint(list.iter()));
     }
     // The sheet is part of the usual answer, but would spoil a game and narrow a picture.
-    flags.sheet |= !flags.json && !flags.play && flags.dot.is_none();
+    let is_drawn = flags.handouts.dot.is_some() || flags.handouts.html.is_some();
+    flags.handouts.sheet |= !flags.json && !flags.play && !is_drawn;
+    // A search of a word list always ends soon.
+    flags.handouts.sheet_effort = u64::MAX;
     let method = if game.words() < 1000 { Method::Attractor } else { Method::Minmax };
     Job { start: game.position(&prefix)?, method, ..Job::new(&game, label) }.run(&flags)
 }

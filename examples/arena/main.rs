@@ -8,11 +8,11 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use attractor::{Game, Player, Score, Solver};
+use attractor::{Arena, Game, Player, Score, Solver};
 use clap::Parser;
 use common::{Flags, Job, Report, Show};
 use file::{ArenaFile, Position};
-use serde_json::json;
+use serde_json::Map;
 
 const SEVEN_POSITIONS: &str = r#"
 start = "a"
@@ -27,9 +27,6 @@ finals = { f = 1, g = -1 }
 struct Args {
     /// The arena, in TOML [default: one of seven positions]
     file: Option<PathBuf>,
-    /// Give the value of every position, reachable or not
-    #[arg(long)]
-    all: bool,
     #[command(flatten)]
     flags: Flags,
 }
@@ -37,8 +34,6 @@ struct Args {
 /// A state is a position's place in the file, and a move is the position that it leads to.
 struct TypedArena {
     file: ArenaFile,
-    lists_all: bool,
-    is_score_only: bool,
 }
 
 impl Game<Score> for TypedArena {
@@ -80,49 +75,51 @@ impl Show<Score> for TypedArena {
         self.write(position)
     }
 
+    /// The file gives each position one mover.
+    fn name(&self, position: &usize) -> String {
+        self.write(position)
+    }
+
     fn write(&self, &position: &usize) -> String {
         self.file.names[position].clone()
     }
 
+    /// Each player's attractor of the finals that they win.
     fn extend_report(
         &self,
         solver: &dyn Solver<Self, Score>,
         _: &usize,
         report: &mut Report,
     ) -> common::Result {
-        if self.lists_all {
-            let mut all = serde_json::Map::new();
-            for (position, name) in self.file.names.iter().enumerate() {
-                let value = solver.value(&position)?;
-                let plies = value.plies().filter(|_| !self.is_score_only);
-                all.insert(name.clone(), json!({ "score": value.score(), "plies": plies }));
-                let shown = if self.is_score_only {
-                    format!("{:+}", value.score())
-                } else {
-                    value.to_string()
-                };
-                report.lines.push(format!("  {name}: {shown}"));
-            }
-            report.json.insert("all".into(), all.into());
+        let arena = Arena::explore(self, 0..self.file.names.len(), solver.budget())?;
+        let mut attractors = Map::new();
+        for player in [Player::One, Player::Two] {
+            let winner = |it: &usize| Player::ahead_at(self.outcome(it)?.0);
+            let attractor = arena.attractor(player, |position| winner(position) == Some(player))?;
+            let mut ranks: Vec<_> =
+                attractor.iter().map(|(it, rank)| (self.write(it), rank)).collect();
+            ranks.sort_by_key(|&(_, rank)| rank);
+            let words: Vec<_> = ranks.iter().map(|(name, rank)| format!("{name} {rank}")).collect();
+            let list = if words.is_empty() { "empty".into() } else { words.join(", ") };
+            report.lines.push(format!("{player}'s attractor, with ranks: {list}"));
+            attractors.insert(player.to_string().to_lowercase(), ranks.into_iter().collect());
         }
+        report.json.insert("attractors".into(), attractors.into());
         Ok(())
     }
 }
 
-fn run(Args { file, all, flags }: Args) -> common::Result {
+fn run(Args { file, flags }: Args) -> common::Result {
     let text = file.map_or(Ok(SEVEN_POSITIONS.into()), |file| flags.read_input(&file))?;
-    let game = TypedArena {
-        file: ArenaFile::parse(&text)?,
-        lists_all: all,
-        is_score_only: flags.score_only,
-    };
+    let game = TypedArena { file: ArenaFile::parse(&text)? };
     let count = game.file.names.len();
     let mut label = format!("An arena of {count} positions");
     if flags.save.is_some() || flags.load.is_some() {
         label += &format!(" ({})", common::fingerprint([game.file.outline().as_str()]));
     }
     // A saved arena holds every position, so that --all works when it is loaded.
-    let other_starts = if all || flags.save.is_some() { (0..count).collect() } else { Vec::new() };
+    let other_starts =
+        if flags.study.all || flags.save.is_some() { (0..count).collect() } else { Vec::new() };
     Job { other_starts, ..Job::new(&game, label) }.run(&flags)
 }
 

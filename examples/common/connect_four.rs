@@ -55,4 +55,9 @@ impl<B: Width> Show for ConnectFour<B> {
     fn board(&self, board: &Board<B>) -> String {
         self.draw(board)
     }
+
+    /// Columns need no commas, as in 4453.
+    fn after(&self, _: &Board<B>, typed: &[String]) -> super::Result<Board<B>> {
+        Ok(self.position(&typed.join(","))?)
+    }
 }

@@ -91,17 +91,25 @@ impl Flags {
         for path in self.load.as_deref().map(files_at).transpose()?.unwrap_or_default() {
             self.protect(&path.display(), |output| is_one_file(output, &path))?;
         }
-        match (&self.save, &self.dot) {
-            (Some(save), Some(dot)) if destination(save) == destination(dot) => {
-                Err(format!("--save and --dot name the same file, {}", dot.display()).into())
+        for (place, (flag, path)) in self.outputs().enumerate() {
+            let is_same = |(_, other): &(_, &Path)| destination(other) == destination(path);
+            if let Some((earlier, _)) = self.outputs().take(place).find(is_same) {
+                let path = path.display();
+                return Err(format!("{earlier} and {flag} name the same file, {path}").into());
             }
-            _ => Ok(()),
         }
+        Ok(())
+    }
+
+    fn outputs(&self) -> impl Iterator<Item = (&str, &Path)> {
+        let (dot, html) = (&self.handouts.dot, &self.handouts.html);
+        let outputs = [("--save", &self.save), ("--dot", dot), ("--html", html)];
+        outputs.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?)))
     }
 
     fn protect(&self, input: &dyn std::fmt::Display, is_input: impl Fn(&Path) -> bool) -> Result {
-        for (flag, output) in [("--save", &self.save), ("--dot", &self.dot)] {
-            if let Some(output) = output.as_deref().filter(|output| is_input(output)) {
+        for (flag, output) in self.outputs() {
+            if is_input(output) {
                 return Err(format!(
                     "{flag} {} would overwrite an input, {input}: choose another file",
                     output.display()

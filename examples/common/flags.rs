@@ -31,15 +31,18 @@ pub struct Flags {
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
-    /// Print the winner's smallest strategy
-    #[arg(long)]
-    pub sheet: bool,
-    /// Draw the game, or with --sheet the strategy, for Graphviz
-    #[arg(long, value_name = "FILE")]
-    pub dot: Option<PathBuf>,
+    /// Start from the position after these moves
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub moves: Vec<String>,
     /// Play against the solver
     #[arg(long, conflicts_with = "json")]
     pub play: bool,
+    /// How well the solver plays: 0 is random, and 10 perfect
+    #[arg(long, value_name = "N", requires = "play", value_parser = clap::value_parser!(u8).range(..=10))]
+    pub level: Option<u8>,
+    /// Chooses the puzzles, and in play among equally good moves
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
     /// Save the solution
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
@@ -47,7 +50,72 @@ pub struct Flags {
     #[arg(long, value_name = "FILE", conflicts_with = "save")]
     pub load: Option<PathBuf>,
     #[command(flatten)]
+    pub study: Study,
+    #[command(flatten)]
+    pub handouts: Handouts,
+    #[command(flatten)]
     pub limits: Limits,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Questions")]
+pub struct Study {
+    /// Print the value of each move
+    #[arg(long)]
+    pub values: bool,
+    /// Print the value of every position
+    #[arg(long)]
+    pub all: bool,
+    /// Estimate each move by looking this many plies ahead, the move included
+    #[arg(long, value_name = "N")]
+    pub depth: Option<u32>,
+    /// The heuristic for --depth [default: the game's first]
+    #[arg(long, value_name = "NAME", requires = "depth")]
+    pub heuristic: Option<String>,
+    /// Print the mover's chance to beat a random opponent
+    #[arg(long)]
+    pub odds: bool,
+    /// Print statistics: results, distances, branching, and the number of games
+    #[arg(long)]
+    pub stats: bool,
+    /// Find positions that the mover wins in exactly --plies, with only one best move
+    #[arg(long, value_name = "COUNT", requires = "plies")]
+    pub puzzles: Option<usize>,
+    /// The length of a puzzle, counting the moves of both players
+    #[arg(long, value_name = "N", requires = "puzzles")]
+    pub plies: Option<u32>,
+    /// Keep to puzzles with only one best move at every turn
+    #[arg(long, requires = "puzzles")]
+    pub strict: bool,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Handouts")]
+pub struct Handouts {
+    /// Print the winner's smallest strategy, line by line
+    #[arg(long)]
+    pub sheet: bool,
+    /// The most positions that minmax may expand for one position of a sheet
+    #[arg(long, value_name = "N", default_value_t = 500_000)]
+    pub sheet_effort: u64,
+    /// Print a move for each position: the winner's, or in a draw the mover's
+    #[arg(long)]
+    pub strategy: bool,
+    /// Draw the game, or with --sheet or --strategy the strategy, for Graphviz
+    #[arg(long, value_name = "FILE")]
+    pub dot: Option<PathBuf>,
+    /// Write the same as a web page to play through
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Show symmetric positions once on the page too, as in a picture
+    #[arg(long, requires = "html", conflicts_with = "no_symmetry")]
+    pub fold: bool,
+    /// Cut the picture or the page at this depth
+    #[arg(long, value_name = "N")]
+    pub show_plies: Option<u32>,
+    /// Cut it at this size [default: 200 for a picture, 10000 for a page]
+    #[arg(long, value_name = "N")]
+    pub show_positions: Option<usize>,
 }
 
 #[derive(clap::Args)]

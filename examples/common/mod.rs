@@ -6,58 +6,46 @@
 pub mod connect_four;
 pub mod files;
 mod flags;
-mod play;
+mod handouts;
+mod questions;
 mod report;
+mod show;
 
 use std::fmt::Display;
-use std::io::ErrorKind;
+use std::io::{ErrorKind, stdin, stdout};
 use std::process::ExitCode;
 
+use attractor::play::{Level, Session};
 use attractor::{
     Budget, Error, FileProblem, Game, Indexed, Minmax, Outcome, Payoff, SavedSolution,
     SavedTablebase, Solver, Tablebase,
 };
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 #[allow(unused_imports, reason = "no example needs all of it")]
 pub use flags::{Flags, Limits, Method, number, seconds};
+use questions::Questions;
 pub use report::Report;
+pub use show::{Heuristic, Show};
+use show::{counted, title};
 
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// How a game is put before a person.
-pub trait Show<P: Payoff = Outcome>:
-    Game<P, Move: Display, State: Serialize + DeserializeOwned>
-{
-    /// A position as text.
-    fn board(&self, state: &Self::State) -> String;
+type AnySolver<'g, G, P> = Box<dyn Solver<G, P> + 'g>;
 
-    /// A move as it is typed.
-    fn write(&self, action: &Self::Move) -> String {
-        action.to_string()
-    }
-
-    /// What a person typed, as [`write`](Self::write) would put it.
-    fn read(&self, typed: &str) -> String {
-        typed.into()
-    }
-
-    /// A line of play from `start`.
-    fn write_line(&self, _start: &Self::State, line: &[Self::Move]) -> String {
-        line.iter().map(|action| self.write(action)).collect::<Vec<_>>().join(" ")
-    }
-
-    /// Adds what is particular to this game.
-    fn extend_report(&self, _: &dyn Solver<Self, P>, _start: &Self::State, _: &mut Report) -> Result
-    where
-        Self: Sized,
-    {
-        Ok(())
-    }
+/// The solver that the flags choose.
+pub enum Chosen<'g, G: Game<P>, P: Payoff> {
+    Table(AnySolver<'g, G, P>),
+    Search(Box<Minmax<'g, G, P>>),
 }
 
-type AnySolver<'g, G, P> = Box<dyn Solver<G, P> + 'g>;
+impl<G: Game<P>, P: Payoff> Chosen<'_, G, P> {
+    pub fn get(&self) -> &dyn Solver<G, P> {
+        match self {
+            Self::Table(table) => &**table,
+            Self::Search(minmax) => &**minmax,
+        }
+    }
+}
 
 /// One position of one game.
 pub struct Job<'g, G: Game<P>, P: Payoff = Outcome> {
@@ -114,12 +102,36 @@ impl<'g, G: Show<P>, P: Payoff> Job<'g, G, P> {
         flags: &Flags,
         tablebase: impl Fn(&Budget) -> Result<AnySolver<'g, G, P>>,
     ) -> Result {
+        let (start, other_starts) =
+            (self.game.after(&self.start, &flags.moves)?, self.other_starts.clone());
+        let job = &Job { start, other_starts, label: self.label.clone(), ..*self };
         let (budget, spinner) = flags.limits.budget(flags.play);
-        let solver = self.solver(flags, &budget, tablebase)?;
-        let report = Report::new(self, &*solver, flags);
+        let solver = job.solver(flags, &budget, tablebase)?;
+        let search = if let Chosen::Search(minmax) = &solver { Some(&**minmax) } else { None };
+        let questions = Questions { job, solver: solver.get(), flags };
+        let report = Report::new(&questions, search);
         spinner.finish_and_clear();
         report?.print(flags.json)?;
-        if flags.play { play::play(&*solver, &self.start) } else { Ok(()) }
+        if flags.play { job.play(solver.get(), flags) } else { Ok(()) }
+    }
+
+    fn play(&self, solver: &dyn Solver<G, P>, flags: &Flags) -> Result {
+        let mut session = Session::new(solver)
+            .state_labels(|state| self.game.board(state))
+            .move_labels(|action| self.game.write(action))
+            .spelling(|typed| self.game.read(typed));
+        if flags.level.is_some() || flags.seed.is_some() {
+            let opponent = Level::new(solver, flags.level.unwrap_or(10))?;
+            session = session.against(opponent, flags.seed.unwrap_or_else(|| fastrand::u64(..)));
+        }
+        match session.run(&self.start, stdin().lock(), stdout()) {
+            Err(Error::Io(error)) => Err(error.into()),
+            outcome => Ok(outcome.map(drop)?),
+        }
+    }
+
+    fn starts(&self) -> impl Iterator<Item = G::State> {
+        [&self.start].into_iter().chain(&self.other_starts).cloned()
     }
 
     pub fn solver(
@@ -127,7 +139,7 @@ impl<'g, G: Show<P>, P: Payoff> Job<'g, G, P> {
         flags: &Flags,
         budget: &Budget,
         tablebase: impl Fn(&Budget) -> Result<AnySolver<'g, G, P>>,
-    ) -> Result<AnySolver<'g, G, P>> {
+    ) -> Result<Chosen<'g, G, P>> {
         flags.protect_files()?;
         if let Some(path) = &flags.load {
             return match SavedSolution::open_parts(
@@ -136,24 +148,25 @@ impl<'g, G: Show<P>, P: Payoff> Job<'g, G, P> {
                 &self.file_label(flags),
                 budget,
             ) {
-                Err(Error::File { problem: FileProblem::OtherKind(_), .. }) => tablebase(budget),
-                saved => Ok(Box::new(saved?)),
+                Err(Error::File { problem: FileProblem::OtherKind(_), .. }) => {
+                    tablebase(budget).map(Chosen::Table)
+                }
+                saved => Ok(Chosen::Table(Box::new(saved?))),
             };
         }
         match self.method(flags) {
             Method::Minmax if flags.save.is_some() => {
                 Err("minmax has no table to save: choose another --solver".into())
             }
-            Method::Minmax => Ok(Box::new(Minmax::with_budget(self.game, budget))),
-            Method::Tablebase => tablebase(budget),
+            Method::Minmax => Ok(Chosen::Search(Box::new(Minmax::with_budget(self.game, budget)))),
+            Method::Tablebase => tablebase(budget).map(Chosen::Table),
             Method::Attractor => {
-                let starts = [&self.start].into_iter().chain(&self.other_starts).cloned();
-                let solution = attractor::solve_from(self.game, starts, budget)?;
+                let solution = attractor::solve_from(self.game, self.starts(), budget)?;
                 flags
                     .save
                     .iter()
                     .try_for_each(|path| solution.save(path, &self.file_label(flags)))?;
-                Ok(Box::new(solution))
+                Ok(Chosen::Table(Box::new(solution)))
             }
         }
     }

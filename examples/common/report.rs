@@ -2,10 +2,11 @@
 
 use std::io::Write;
 
-use attractor::{Ending, Error, Payoff, Picture, Player, Sheet, Solver, Value};
+use attractor::{Ending, Minmax, Payoff, Player, Solver, Value};
 use serde_json::{Map, json};
 
-use super::{Flags, Job, Method, Result, Show, files, note};
+use super::questions::Questions;
+use super::{Job, Result, Show, counted, title};
 
 /// The most plies of a best line that are printed.
 const LINE_SHOWN: usize = 40;
@@ -19,67 +20,80 @@ pub struct Report {
 }
 
 impl Report {
+    /// `search` is the solver, if that is minmax.
     pub fn new<G: Show<P>, P: Payoff>(
-        job: &Job<G, P>,
-        solver: &dyn Solver<G, P>,
-        flags: &Flags,
+        questions: &Questions<G, P>,
+        search: Option<&Minmax<G, P>>,
     ) -> Result<Self> {
-        let (game, start) = (job.game, &job.start);
+        let Questions { job: Job { game, start, label, .. }, solver, flags } = *questions;
         let mut report =
-            Self { lines: vec![job.label.clone()], is_text: !flags.json, ..Self::default() };
-        if *start != game.start() {
+            Self { lines: vec![label.clone()], is_text: !flags.json, ..Self::default() };
+        if *start != game.start() && !flags.play {
             report.lines.push(game.board(start));
         }
-        if flags.score_only {
-            report.set_result(solver.score(start)?, None);
-        } else {
-            report.set_value(solver.value(start)?);
+        // The result would spoil a game. Estimates and puzzles are for games too large to solve too.
+        let is_shallow = flags.study.depth.is_some() || flags.study.puzzles.is_some();
+        let tells_result = !(flags.play || is_shallow && search.is_some());
+        if tells_result {
+            report.add_result(questions, search.is_some())?;
         }
-
-        // For minmax, moves cost searches of their own.
-        if flags.load.is_some() || job.method(flags) != Method::Minmax {
-            report.set_winning(game, start, &solver.winning_moves(start)?);
-            if report.is_text && !flags.score_only && game.outcome(start).is_none() {
-                report.add_best_line(solver, start)?;
-            }
-        } else if report.is_text && !flags.score_only && game.outcome(start).is_none() {
-            report.lines.push(format!("Best move: {}", game.write(&solver.best_move(start)?)));
+        questions.answer(&mut report)?;
+        questions.hand_out(search, &mut report)?;
+        if tells_result {
+            game.extend_report(solver, start, &mut report)?;
+            report.set_positions(solver.positions());
         }
-
-        let sheet = if flags.sheet { report.add_sheet(solver, start)? } else { None };
-        if let Some(path) = &flags.dot {
-            let picture = Picture::new(solver)
-                .state_labels(|it| game.board(it))
-                .move_labels(|it| game.write(it));
-            let dot = sheet
-                .map_or_else(|| picture.arena(start), |sheet| picture.strategy(sheet.strategy()))?;
-            files::write_text(path, &dot)?;
-        }
-        game.extend_report(solver, start, &mut report)?;
-        report.set_positions(solver.positions());
         Ok(report)
+    }
+
+    fn add_result<G: Show<P>, P: Payoff>(
+        &mut self,
+        &Questions { job: Job { game, start, .. }, solver, flags }: &Questions<G, P>,
+        is_search: bool,
+    ) -> Result {
+        if flags.score_only {
+            self.set_result(solver.score(start)?, None);
+        } else {
+            self.set_value(solver.value(start)?);
+        }
+        let wants_moves = self.is_text && !flags.score_only && game.outcome(start).is_none();
+        // For minmax, moves cost searches of their own.
+        if !is_search {
+            self.set_winning(*game, start, &solver.winning_moves(start)?);
+            if wants_moves {
+                self.add_best_line(solver, start)?;
+            }
+        } else if wants_moves {
+            self.lines.push(format!("Best move: {}", game.write(&solver.best_move(start)?)));
+        }
+        Ok(())
     }
 
     pub fn set_value(&mut self, value: Value) {
         self.set_result(value.score(), value.plies());
     }
 
+    /// A result with no distance, in words.
+    pub fn score(score: i32) -> String {
+        match (Player::ahead_at(score), score.unsigned_abs()) {
+            (None, _) => "a draw".into(),
+            (Some(winner), 1) => format!("{winner} wins"),
+            (Some(winner), margin) => format!("{winner} wins by {margin}"),
+        }
+    }
+
     fn set_result(&mut self, score: i32, plies: Option<u32>) {
-        let winner = Player::ahead_at(score);
+        let (winner, result) = (Player::ahead_at(score), Self::score(score));
         self.json.insert("winner".into(), json!(winner.map(|it| it.to_string().to_lowercase())));
         self.json.insert("score".into(), json!(score));
         self.json.insert("plies".into(), json!(plies));
-        let margin = if score.unsigned_abs() > 1 {
-            format!(" by {}", score.unsigned_abs())
-        } else {
-            String::new()
-        };
-        let distance = plies.map_or(String::new(), |plies| {
-            format!(" in {plies} {}", if plies == 1 { "ply" } else { "plies" })
-        });
-        self.lines.push(match winner {
-            Some(winner) => format!("With perfect play, {winner} wins{margin}{distance}."),
-            None => "With perfect play, it is a draw.".into(),
+        self.lines.push(match plies {
+            _ if score == 0 => "With perfect play, it is a draw.".into(),
+            None => format!("With perfect play, {result}."),
+            Some(0) => format!("The game is over: {}.", Value::new(score, 0)),
+            Some(plies) => {
+                format!("With perfect play, {result} in {}.", counted(plies, "ply", "plies"))
+            }
         });
     }
 
@@ -89,7 +103,7 @@ impl Report {
         start: &G::State,
         moves: &[G::Move],
     ) {
-        let names: Vec<_> = moves.iter().map(|action| game.write(action)).collect();
+        let names = game.write_all(moves);
         if game.outcome(start).is_none() {
             let list = if names.is_empty() { "none".into() } else { names.join(" ") };
             self.lines.push(format!("Winning moves for {}: {list}", game.player(start)));
@@ -118,32 +132,9 @@ impl Report {
         Ok(())
     }
 
-    pub fn add_sheet<'s, G: Show<P>, P: Payoff>(
-        &mut self,
-        solver: &'s dyn Solver<G, P>,
-        start: &G::State,
-    ) -> Result<Option<Sheet<'s, G, P>>> {
-        let sheet = match Sheet::smallest(solver, start) {
-            Err(Error::NoStrategy { .. }) => {
-                note("A draw has no sheet.");
-                self.json.insert("sheet".into(), json!([]));
-                return Ok(None);
-            }
-            sheet => sheet?,
-        };
-        let lines: Vec<_> =
-            sheet.lines()?.iter().map(|line| solver.game().write_line(start, line)).collect();
-        let (winner, count) = (sheet.strategy().player(), lines.len());
-        self.lines.push(format!(
-            "Smallest sheet for {winner}, {count} {}:",
-            if count == 1 { "line" } else { "lines" }
-        ));
-        self.lines.extend(lines.iter().map(|line| format!("  {line}")));
-        self.json.insert("sheet".into(), json!(lines));
-        Ok(Some(sheet))
-    }
-
-    pub fn print(self, as_json: bool) -> Result {
+    /// The first line is the job's label.
+    pub fn print(mut self, as_json: bool) -> Result {
+        self.lines.iter_mut().take(1).for_each(|label| *label = title(label));
         let text = if as_json { json!(self.json).to_string() } else { self.lines.join("\n") };
         Ok(writeln!(std::io::stdout(), "{text}")?)
     }

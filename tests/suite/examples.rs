@@ -15,7 +15,7 @@ pub fn command(line: &str) -> Command {
 }
 
 /// Standard output if the example succeeds, and otherwise standard error.
-fn run(line: &str, input: &str) -> Result<String, String> {
+pub fn run(line: &str, input: &str) -> Result<String, String> {
     let mut child =
         command(line).spawn().expect("run `cargo build --examples --all-features` first");
     let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
@@ -46,6 +46,7 @@ fn every_example_explains_its_default() {
         ("kalah", "One wins by 2"),
         ("quixo", "One wins in 7 plies"),
         ("arena", "Two wins in 4 plies"),
+        ("hexapawn", "Different games: 134"),
         ("own_game", "One wins in 11"),
         (
             "tournament --games 3",
@@ -113,6 +114,18 @@ fn bad_input_gets_a_message_that_names_the_cause() {
         (error("matchsticks 100000000 --memory 1"), "memory limit"),
         (error("connect_four --size 7x6 --time 0.01"), "time limit"),
         (error("matchsticks 165 --sheet"), "at least 2^64 lines"),
+        (error("connect_four --moves 4455 --sheet --sheet-effort 5000"), "out of reach"),
+        (
+            error("tic_tac_toe --moves 5,5"),
+            "move 2 of --moves, \"5\", is illegal: the legal moves are 1 2",
+        ),
+        (error("race 2 --moves 2,1"), "already over"),
+        (error("dominoes --depth 1 --heuristic luck"), "it has mobility, safe-moves, none"),
+        (error("race --depth 0"), "the depth must be"),
+        (error("race --puzzles 1 --plies 0"), "a puzzle takes"),
+        (error("race --play --level 11"), "0..=10"),
+        (error("race --dot /dev/null --html /dev/null"), "the same file"),
+        (error("connect_four --batch --stats"), "cannot be used with"),
     ] {
         assert!(message.contains(cause), "{message}");
     }
@@ -190,6 +203,7 @@ fn no_input_is_overwritten_under_any_name() {
         ("word_game words --dot", "words"),
         ("arena arena --save", "arena"),
         ("arena arena --dot", "arena"),
+        ("arena arena --html", "arena"),
         ("race --load parts/a.solution --dot", "parts/a.solution"),
         ("race --load parts --dot", "parts/a.solution"),
         ("connect_four --size 3x3 --batch --save", "words"),
@@ -238,6 +252,81 @@ fn play_forgives_typos_gives_hints_and_undoes() {
     let output = run("matchsticks 9 --play", "1\n2\nundo\nhint\n1\n3\n3\n").unwrap();
     assert!(output.contains("  1: One wins in 5") && output.ends_with("You win.\n"), "{output}");
     assert!(run("dominoes --play", "1\nB2\n").unwrap().contains("The solver plays"));
+}
+
+#[test]
+fn play_keeps_the_result_to_itself_and_varies_with_the_seed() {
+    for game in ["word_game", "arena", "race"] {
+        let output = run(&format!("{game} --play"), "1\nhelp\n").unwrap();
+        assert!(
+            output.contains("undo") && !output.contains("One wins") && !output.contains("Two wins"),
+            "{output}"
+        );
+        assert!(["Winning", "Best", "answers", "attractor"].iter().all(|it| !output.contains(it)));
+    }
+    let opening = |seed| run(&format!("tic_tac_toe --play --seed {seed}"), "two\n").unwrap();
+    assert_eq!(opening(1), opening(1));
+    assert!((2..6).any(|seed| opening(seed) != opening(1)));
+}
+
+#[test]
+fn every_game_answers_every_question() {
+    let mut puzzles = 0;
+    for (game, first) in [
+        ("word_game", "b"),
+        ("matchsticks 9", "2"),
+        ("race", "2"),
+        ("tic_tac_toe", "5"),
+        ("dominoes 3 3", "B1"),
+        ("connect_four --size 3x3", "2"),
+        ("kalah 2 2", "2"),
+        ("quixo", "a1-a3"),
+        ("arena", "b"),
+        ("cram 2 4", "a1b1"),
+        ("octal 0.77 6", "6>5"),
+    ] {
+        let flags = "--values --all --depth 2 --odds --stats --puzzles 1 --plies 1 --strategy";
+        let answer = json_of(&format!("{game} --moves {first} {flags}"));
+        let keys = |key: &str| Vec::from_iter(answer[key].as_object().unwrap().keys().cloned());
+        assert_eq!(keys("values"), keys("estimates"), "{game}");
+        assert_eq!(answer["positions"], keys("all").len(), "{game}");
+        let best = json!({"score": answer["score"], "plies": answer["plies"]});
+        assert!(answer["values"].as_object().unwrap().values().any(|it| *it == best), "{game}");
+        assert!(answer["odds"]["random"].as_f64() <= answer["odds"]["likeliest_mistake"].as_f64());
+        assert_eq!(answer["stats"]["games"].is_null(), game == "quixo");
+        assert!(answer["strategy"].is_object());
+
+        for puzzle in answer["puzzles"].as_array().unwrap() {
+            let names = puzzle["moves"].as_array().unwrap().iter();
+            let moves = names.fold(first.to_string(), |all, it| all + "," + it.as_str().unwrap());
+            assert_eq!(json_of(&format!("{game} --moves {moves}"))["plies"], 1, "{game}");
+            puzzles += 1;
+        }
+    }
+    assert!(puzzles >= 8, "{puzzles}");
+}
+
+#[test]
+fn a_sheet_that_cannot_be_listed_gives_way_to_the_strategy() {
+    for game in ["matchsticks 100", "connect_four --moves 4455 --sheet-effort 5000"] {
+        assert!(run(&format!("{game} --sheet"), "").unwrap_err().contains("--strategy"));
+        with_file("", |path| {
+            assert!(json_of(&format!("{game} --sheet --html {path}"))["sheet"].is_null());
+            let page = crate::pictures::game_in(&std::fs::read_to_string(path).unwrap());
+            assert!(page["guided"] != 0 && page["cut"].is_null());
+        });
+    }
+}
+
+#[test]
+fn one_of_a_thing_is_not_plural() {
+    assert!(
+        with_file("a", |path| run(&format!("word_game {path}"), ""))
+            .unwrap()
+            .contains("on 1 word\n")
+    );
+    assert!(run("dominoes 1 11", "").unwrap().starts_with("Dominoes on 1 row and 11 columns"));
+    assert!(run("race 2 --moves 2", "").unwrap().contains("The game is over: One has won."));
 }
 
 #[test]

@@ -21,12 +21,15 @@ mod graphs;
 mod impartial;
 #[cfg(feature = "games")]
 mod known_results;
+#[cfg(all(feature = "games", feature = "store"))]
+mod lessons;
 #[cfg(feature = "games")]
 mod long_games;
 mod lookahead;
 #[cfg(all(feature = "games", feature = "store"))]
 mod morris;
 mod numbering;
+mod pictures;
 mod play;
 #[cfg(target_os = "linux")]
 mod process_limits;
@@ -35,10 +38,13 @@ mod saving;
 mod search;
 mod search_budgets;
 mod search_slips;
+#[cfg(feature = "games")]
+mod sessions;
 mod solvers;
 #[cfg(all(feature = "games", feature = "store"))]
 mod store;
 mod strategies;
+mod study;
 mod tablebases;
 #[cfg(feature = "games")]
 mod wide_boards;
