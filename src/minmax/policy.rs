@@ -33,7 +33,7 @@ const LEAST_EFFORT: f64 = 512.0;
 
 /// Beside a depth-first search that makes headway, deepening gets this times the square root of the
 /// clock: enough to find a quick win soon, and a vanishing part of a long search.
-const QUICK_WIN_EFFORT: f64 = 96.0;
+const QUICK_WIN_EFFORT: f64 = 72.0;
 /// With no move order from the game, it gets less far for the same effort.
 const UNORDERED_QUICK_WIN_EFFORT: f64 = 24.0;
 /// No longer win counts as quick.

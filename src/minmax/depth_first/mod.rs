@@ -230,6 +230,12 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> DepthFirst<State> {
         }
     }
 
+    pub fn swap_scratch(&mut self, other: &mut Self) {
+        for (own, others) in self.searches.iter_mut().zip(&mut other.searches) {
+            std::mem::swap(&mut own.scratch, &mut others.scratch);
+        }
+    }
+
     /// Gives each search a scratch table if one `is_wanted` and the memory allows it.
     pub fn adapt_scratch(&mut self, is_wanted: bool, heap_per_state: usize, meter: &Meter) {
         let bytes = self.searches.len() * Scratch::<State>::full_size(heap_per_state);
