@@ -162,19 +162,24 @@ impl Cells {
         flush(word, packed);
     }
 
-    /// Adds those of `cells` that hold `code` to `found`. It compares a whole word at a time.
-    #[inline(always)]
+    /// Adds those of `cells` that hold `code` to `found`, nearly in order. It compares a whole word
+    /// at a time.
     pub fn find(&self, cells: Range<usize>, code: Code, found: &mut Vec<usize>) {
         let Packing { per_word, bits, ones } = self.packing;
         let (pattern, tops) = (ones * u64::from(code), ones << (bits - 1));
         let rest = tops - ones;
         let words = self.packing.locate(cells.start).0..self.packing.locate(cells.end - 1).0 + 1;
-        for (number, word) in words.clone().zip(&self.words[words]) {
-            let differences = word.load(Relaxed) ^ pattern;
-            // The sum carries into a cell's top bit if any lower bit differs.
-            let mut matches = !(((differences & rest) + rest) | differences) & tops;
+        // A cell has room for the matches of eight words, which then share one hard branch.
+        for (first, words) in words.clone().step_by(8).zip(self.words[words].chunks(8)) {
+            let mut matches = words.iter().rfold(0, |matches, word| {
+                let differences = word.load(Relaxed) ^ pattern;
+                // The sum carries into a cell's top bit if any lower bit differs.
+                let equal = !(((differences & rest) + rest) | differences) & tops;
+                matches << 1 | equal >> (bits - 1)
+            });
             while matches != 0 {
-                let cell = number * per_word + (matches.trailing_zeros() / bits) as usize;
+                let bit = matches.trailing_zeros();
+                let cell = (first + (bit % bits) as usize) * per_word + (bit / bits) as usize;
                 if cells.contains(&cell) {
                     found.push(cell);
                 }
@@ -205,6 +210,7 @@ mod tests {
             for code in [0, 111, code] {
                 let mut found = Vec::new();
                 cells.find(3..1001, code, &mut found);
+                found.sort_unstable();
                 assert!((3..1001).filter(|&cell| expected[cell] == code).eq(found));
             }
         }

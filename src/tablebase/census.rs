@@ -1,9 +1,11 @@
 //! The first pass over a stage: which indices are used, which are final, and what their exits give.
 
+use std::marker::PhantomData;
+
 use foldhash::HashMap;
 
 use super::slips;
-use super::stage::{Counter, LINE, Stage};
+use super::stage::{BATCH, Counter, LINE, Stage};
 use super::table::{Table, UNUSED};
 use crate::arena::Code;
 use crate::error::{Error, Result};
@@ -14,8 +16,6 @@ use crate::platform::with_best_instructions;
 use crate::shifts::{Shift, Tasks};
 use crate::value::{Player, Value};
 
-/// Exits are read in batches, so that their cache misses overlap.
-const EXITS_AT_ONCE: usize = 256;
 /// Worse than any value.
 const NO_EXIT: Value = Value(i64::MIN);
 const WIN_IN_ONE: Value = Value::win(Player::One, 1);
@@ -35,7 +35,7 @@ impl<G: Indexed<P>, P: Payoff> Stage<'_, G, P> {
             while tasks.are_left() {
                 let (game, table, codes) = (self.game, &self.table, &self.codes);
                 let reports = tasks.shift(self.gauge.meter().budget, |shift| {
-                    let census = Census { game, table, codes, earlier };
+                    let census = Census { payoff: PhantomData, game, table, codes, earlier };
                     census.survey(shift, &lines)
                 })?;
                 for report in reports {
@@ -110,18 +110,17 @@ struct Exit<'a> {
     keeps_turn: bool,
 }
 
-struct Census<'a, G> {
+/// One thread's part in a census.
+struct Census<'a, G, P> {
+    payoff: PhantomData<P>,
     game: &'a G,
     table: &'a Table,
     codes: &'a HashMap<Value, Code>,
     earlier: &'a [Table],
 }
 
-impl<'a, G> Census<'a, G> {
-    fn survey<P: Payoff>(&self, shift: Shift<'_>, lines: &[u32]) -> Result<Report>
-    where
-        G: Indexed<P>,
-    {
+impl<'a, G: Indexed<P>, P: Payoff> Census<'a, G, P> {
+    fn survey(&self, shift: Shift<'_>, lines: &[u32]) -> Result<Report> {
         let (mut report, mut entries, mut counter) = (Report::default(), vec![], Counter::new());
         let mut last_due_in = vec![u32::MAX; self.table.palette.len()];
         for line in shift.map(|task| lines[task]) {
@@ -154,6 +153,7 @@ impl<'a, G> Census<'a, G> {
                 };
             }
             self.table.cells.fill(cells.start, codes[..cells.len()].iter().copied());
+            // The sooner new values have codes, the fewer cells must wait for them.
             if report.uncoded.len() > 4 * LINE {
                 break;
             }
@@ -163,15 +163,12 @@ impl<'a, G> Census<'a, G> {
 
     /// Lists a line's positions, or returns an index whose stage must be fetched first.
     #[inline(always)]
-    fn read_line<P: Payoff>(
+    fn read_line(
         &self,
         line: u32,
         entries: &mut Vec<Entry>,
         counter: &mut Counter,
-    ) -> Result<Option<u64>>
-    where
-        G: Indexed<P>,
-    {
+    ) -> Result<Option<u64>> {
         let (game, mut exits, mut recent) = (self.game, Vec::new(), self.table);
         for cell in self.table.line(line as usize) {
             let Some(state) = game.state_at(self.table.first + cell as u64) else { continue };
@@ -212,7 +209,7 @@ impl<'a, G> Census<'a, G> {
                 return Err(Error::stuck(&state));
             }
             entries.push(Entry { cell, value, count: counter.take() });
-            if exits.len() >= EXITS_AT_ONCE {
+            if exits.len() >= BATCH {
                 self.follow(&mut exits, entries)?;
             }
         }
@@ -220,10 +217,7 @@ impl<'a, G> Census<'a, G> {
     }
 
     #[inline(always)]
-    fn follow<P: Payoff>(&self, exits: &mut Vec<Exit<'a>>, entries: &mut [Entry]) -> Result<()>
-    where
-        G: Indexed<P>,
-    {
+    fn follow(&self, exits: &mut Vec<Exit<'a>>, entries: &mut [Entry]) -> Result<()> {
         for Exit { entry, table, cell, keeps_turn } in exits.drain(..) {
             let entry = &mut entries[entry];
             let Some(value) = table.value(cell) else {

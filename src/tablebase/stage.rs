@@ -30,6 +30,8 @@ use crate::value::Value;
 
 /// Cells are handed to threads, and remembered as due, in lines of this many.
 pub(super) const LINE: usize = 1024;
+/// Cells are read in batches of about this many, so that their cache misses overlap.
+pub(super) const BATCH: usize = 256;
 
 /// The codes from 1 to this are counts.
 const MOST_COUNTED: Code = 30;
@@ -181,29 +183,30 @@ impl Agenda {
 /// makes the count shorter.
 pub(super) struct Counter {
     /// For each hash of an index, the last position that had such a successor.
-    seen_at: [u16; 2048],
-    position: u16,
+    seen_at: [u32; 1 << Self::HASH_BITS],
+    position: u32,
     count: Code,
-    is_empty: bool,
 }
 
 impl Counter {
+    const HASH_BITS: u32 = 11;
+
     pub fn new() -> Self {
-        Self { seen_at: [0; 2048], position: 1, count: 0, is_empty: true }
+        Self { seen_at: [0; 1 << Self::HASH_BITS], position: 1, count: 0 }
     }
 
     #[inline(always)]
     pub fn add(&mut self, cell: usize) {
-        let seen_at = &mut self.seen_at[(cell as u32).wrapping_mul(0x9e37_79b9) as usize >> 21];
-        self.count += Code::from(std::mem::replace(seen_at, self.position) != self.position);
-        self.is_empty = false;
+        let hash = (cell as u32).wrapping_mul(0x9e37_79b9) >> (u32::BITS - Self::HASH_BITS);
+        let last_position = std::mem::replace(&mut self.seen_at[hash as usize], self.position);
+        self.count += Code::from(last_position != self.position);
     }
 
     /// The count as a code, unless there was nothing to count. Then it starts on another position.
     #[inline(always)]
     pub fn take(&mut self) -> Option<Code> {
-        let count = (!self.is_empty).then_some(self.count.clamp(1, MOST_COUNTED));
-        (self.position, self.count, self.is_empty) = (self.position.wrapping_add(1), 0, true);
-        count
+        // A counter lasts for one shift, which is too short for this to overflow.
+        self.position += 1;
+        Some(std::mem::take(&mut self.count).min(MOST_COUNTED)).filter(|&count| count > 0)
     }
 }

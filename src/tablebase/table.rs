@@ -77,7 +77,7 @@ impl Table {
         let mut found = Vec::new();
         (0..self.line_count()).find_map(|line| {
             self.cells.find(self.line(line), code, &mut found);
-            Some(self.first + *found.first()? as u64)
+            Some(self.first + *found.iter().min()? as u64)
         })
     }
 
