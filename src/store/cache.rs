@@ -9,6 +9,7 @@ use foldhash::HashMap;
 
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::verify::Memory;
 
 /// The number of a file, and of a block in it.
 type Key = (usize, usize);
@@ -21,6 +22,8 @@ struct Shelves<Block> {
     /// The next to be evicted comes first, but gets a second chance if it has been used.
     queue: VecDeque<Key>,
     memory: usize,
+    /// The part of the budget that something else is using.
+    reserved: usize,
 }
 
 struct Kept<Block> {
@@ -31,8 +34,28 @@ struct Kept<Block> {
 
 impl<Block> Cache<Block> {
     pub fn new() -> Self {
-        let shelves = Shelves { blocks: HashMap::default(), queue: VecDeque::new(), memory: 0 };
-        Self(ShardedLock::new(shelves))
+        let (blocks, queue) = Default::default();
+        Self(ShardedLock::new(Shelves { blocks, queue, memory: 0, reserved: 0 }))
+    }
+
+    /// Runs a proof, and gives up as much memory as that takes meanwhile.
+    pub fn yielding_to(
+        &self,
+        budget: &Budget,
+        prove: impl FnOnce(Memory<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let result = prove(&|bytes| {
+            self.reserve(bytes, budget);
+            0
+        });
+        self.reserve(0, budget);
+        result
+    }
+
+    fn reserve(&self, bytes: usize, budget: &Budget) {
+        let mut shelves = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        shelves.reserved = bytes;
+        shelves.evict(budget);
     }
 
     /// Looks at a block. If it is not kept, `read` gives it and its size.
@@ -66,7 +89,13 @@ impl<Block> Shelves<Block> {
             return;
         }
         self.memory += new.memory;
-        while !budget.has_room_for(self.memory)
+        self.evict(budget);
+        self.blocks.insert(key, new);
+        self.queue.push_back(key);
+    }
+
+    fn evict(&mut self, budget: &Budget) {
+        while !budget.has_room_for(self.memory.saturating_add(self.reserved))
             && let Some(oldest) = self.queue.pop_front()
         {
             if self.blocks[&oldest].is_used.swap(false, Relaxed) {
@@ -75,8 +104,6 @@ impl<Block> Shelves<Block> {
                 self.memory -= evicted.memory;
             }
         }
-        self.blocks.insert(key, new);
-        self.queue.push_back(key);
     }
 }
 
@@ -95,5 +122,7 @@ mod tests {
             assert_eq!(cache.with((0, block), &budget, read, |&it| it).unwrap(), block);
         }
         assert!(reads.into_iter().eq((0..50).chain([1])));
+        cache.reserve(150, &budget);
+        assert_eq!(cache.0.read().unwrap().memory, 100);
     }
 }

@@ -156,17 +156,19 @@ impl<'g, G: Game<P, State: Serialize + DeserializeOwned>, P: Payoff> SavedSoluti
 
     fn prove(&self, reach: Reach) -> Result<()> {
         let blocks: Vec<_> = self.blocks().collect();
-        let contents = Contents {
-            pages: blocks.len(),
-            read: |page: usize, visit: Visit<'_, G::State>| {
-                let entries = Self::entries(blocks[page].0, blocks[page].1)?;
-                entries.iter().try_for_each(|(state, value)| visit(state, *value))
-            },
-            is_twin: |state: &G::State| self.game.canonical(state.clone()) != *state,
-            folded_by: (Fault::Canonical, "canonical"),
-            memory: 0,
-        };
-        verify(self, contents, reach)
+        self.cache.yielding_to(&self.budget, |memory| {
+            let contents = Contents {
+                pages: blocks.len(),
+                read: |page: usize, visit: Visit<'_, G::State>| {
+                    let entries = Self::entries(blocks[page].0, blocks[page].1)?;
+                    entries.iter().try_for_each(|(state, value)| visit(state, *value))
+                },
+                is_twin: |state: &G::State| self.game.canonical(state.clone()) != *state,
+                folded_by: (Fault::Canonical, "canonical"),
+                memory,
+            };
+            verify(self, contents, reach)
+        })
     }
 
     fn blocks(&self) -> impl Iterator<Item = (&Reader, usize)> {

@@ -147,7 +147,7 @@ impl<'g, G: Indexed<P>, P: Payoff> SavedTablebase<'g, G, P> {
     ///
     /// As that does, and [`Error::File`](crate::Error::File) at a damaged block.
     pub fn verify(&self) -> Result<()> {
-        verify_tablebase(self, |index| self.stored(index), 0, Reach::WithTwins)
+        self.prove(Reach::WithTwins)
     }
 
     /// Proves every value if states that share an index play alike, as
@@ -157,7 +157,12 @@ impl<'g, G: Indexed<P>, P: Payoff> SavedTablebase<'g, G, P> {
     ///
     /// As [`verify`](Self::verify).
     pub fn verify_stored(&self) -> Result<()> {
-        verify_tablebase(self, |index| self.stored(index), 0, Reach::Stored)
+        self.prove(Reach::Stored)
+    }
+
+    fn prove(&self, reach: Reach) -> Result<()> {
+        let stored = |index| self.stored(index);
+        self.cache.yielding_to(&self.budget, |memory| verify_tablebase(self, stored, memory, reach))
     }
 
     /// The number of the first file that ends after `index`.

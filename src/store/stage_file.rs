@@ -26,6 +26,14 @@ fn width_for(codes: usize) -> usize {
     (codes.next_power_of_two().ilog2() as usize).div_ceil(8).max(1)
 }
 
+fn append(bytes: &mut Vec<u8>, codes: impl Iterator<Item = Code>, width: usize) {
+    if width == 1 {
+        bytes.extend(codes.map(|code| code as u8));
+    } else {
+        bytes.extend(codes.flat_map(|code| code.to_le_bytes().into_iter().take(width)));
+    }
+}
+
 /// Writes `tables`, which are consecutive, as one file. The bytes depend only on their values.
 pub(super) fn write<G: Indexed<P>, P: Payoff>(
     draft: Draft,
@@ -39,9 +47,10 @@ pub(super) fn write<G: Indexed<P>, P: Payoff>(
     let end = tables.last().map_or(0, |table| table.indices().end);
     let values: BTreeSet<_> = tables.iter().flat_map(|table| &table.palette).collect();
     let palette: Vec<_> = [0].into_iter().chain(values.iter().map(|value| value.0)).collect();
-    let recode = |table: &Table| -> Vec<usize> {
-        let code_of = |value: &Value| 1 + palette[1..].partition_point(|&other| other < value.0);
-        [UNUSED as usize].into_iter().chain(table.palette[1..].iter().map(code_of)).collect()
+    let recode = |table: &Table| -> Vec<Code> {
+        let code_of =
+            |value: &Value| 1 + palette[1..].partition_point(|&other| other < value.0) as Code;
+        [UNUSED].into_iter().chain(table.palette[1..].iter().map(code_of)).collect()
     };
     let (codes, width): (Vec<_>, _) =
         (tables.iter().map(recode).collect(), width_for(palette.len()));
@@ -50,11 +59,7 @@ pub(super) fn write<G: Indexed<P>, P: Payoff>(
         let (indices, mut bytes) = (first..end.min(first + (1 << BLOCK_BITS)), Vec::new());
         for (number, cells) in Table::overlapping(tables, indices) {
             let codes = cells.map(|cell| codes[number][tables[number].cells.get(cell) as usize]);
-            if width == 1 {
-                bytes.extend(codes.map(|code| code as u8));
-            } else {
-                bytes.extend(codes.flat_map(|code| code.to_le_bytes().into_iter().take(width)));
-            }
+            append(&mut bytes, codes, width);
         }
         Ok(bytes)
     };
@@ -176,8 +181,8 @@ impl StageFile {
         let (mut bytes, width) = (self.reader.block(number)?, self.width);
         if self.reader.version == 1 {
             let codes: Vec<Code> = self.reader.deserialise(&bytes)?;
-            bytes =
-                codes.iter().flat_map(|code| code.to_le_bytes().into_iter().take(width)).collect();
+            bytes.clear();
+            append(&mut bytes, codes.into_iter(), width);
         }
         if bytes.len() != self.indices_of(number).count() * width {
             return Err(self.reader.corrupted());

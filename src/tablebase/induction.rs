@@ -134,6 +134,9 @@ impl<G: Indexed<P>, P: Payoff> Stage<'_, G, P> {
             }
             if holders == 0 {
                 self.release(level.values()[side]);
+            } else {
+                // Its code stays in the cells, but is never asked for again.
+                self.codes.remove(&level.values()[side]);
             }
         }
         for line in marked {

@@ -49,7 +49,7 @@ pub(super) struct Stage<'a, G, P> {
     /// The positions whose levels have been taken.
     pub closed: u64,
     pub gauge: &'a Gauge<'a>,
-    /// The codes of values that the stage holds or may yet hold.
+    /// The codes of values that cells may yet be given.
     pub codes: HashMap<Value, Code>,
     /// Codes whose values turned out not to occur.
     spare_codes: Vec<Code>,

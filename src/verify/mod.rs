@@ -28,6 +28,9 @@ pub(crate) const PAGE: usize = 256;
 /// What takes each stored state of a page, with its stored value.
 pub(crate) type Visit<'v, State> = &'v mut dyn FnMut(&State, Value) -> Result<()>;
 
+/// Tells a table the bytes that a proof is about to hold. It returns those that it cannot give up.
+pub(crate) type Memory<'m> = &'m dyn Fn(usize) -> usize;
+
 /// Which states a proof covers.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Reach {
@@ -36,19 +39,20 @@ pub(crate) enum Reach {
 }
 
 /// A table, as a proof needs it.
-pub(crate) struct Contents<Read, IsTwin> {
+pub(crate) struct Contents<'a, Read, IsTwin> {
     pub pages: usize,
     /// Visits the stored states of a page.
     pub read: Read,
     pub is_twin: IsTwin,
     /// The hook that makes twins.
     pub folded_by: (Fault, &'static str),
-    pub memory: usize,
+    pub memory: Memory<'a>,
 }
 
 pub(crate) fn verify<G: Game<P>, P: Payoff>(
     solver: &(impl Solver<G, P> + Sync),
     contents: Contents<
+        '_,
         impl Fn(usize, Visit<'_, G::State>) -> Result<()> + Sync,
         impl Fn(&G::State) -> bool + Sync,
     >,
@@ -56,6 +60,7 @@ pub(crate) fn verify<G: Game<P>, P: Payoff>(
 ) -> Result<()> {
     let Contents { pages, read, is_twin, folded_by: (fault, hook), memory } = contents;
     let (game, meter, mut twins) = (solver.game(), solver.budget().start()?, States::new());
+    let check = |proven, bytes| meter.check(proven, bytes + memory(bytes));
     let is_followed = |state: &G::State| reach == Reach::WithTwins && is_twin(state);
     if solver.value(&game.start()).is_ok() && is_followed(&game.start()) {
         twins.add(game.start());
@@ -63,7 +68,7 @@ pub(crate) fn verify<G: Game<P>, P: Payoff>(
     // The stored pages come first, and then each generation of twins.
     let (mut tasks, mut generation, mut proven) = (Tasks::new(pages), None, 0);
     loop {
-        meter.check(proven, memory + twins.memory_with(0))?;
+        check(proven, twins.memory_with(0))?;
         if !tasks.are_left() {
             let next = generation.map_or(0, |(_, end)| end)..twins.len();
             if next.is_empty() {
@@ -104,7 +109,7 @@ pub(crate) fn verify<G: Game<P>, P: Payoff>(
         for (count, found) in found {
             proven += count;
             Error::ensure_at_most(twins.len() + found.len(), States::<G::State>::MAX, "twins")?;
-            meter.check(proven, memory + twins.memory_with(found.len()))?;
+            check(proven, twins.memory_with(found.len()))?;
             found.into_iter().for_each(|twin| _ = twins.add(twin));
             twins.calibrate(|twin| meter.heap_of(game, twin));
         }

@@ -1,6 +1,6 @@
 //! How the tables in memory are proven, and what tablebases in files share with them.
 
-use super::{Contents, PAGE, Reach, Visit, verify};
+use super::{Contents, Memory, PAGE, Reach, Visit, verify};
 use crate::error::{Fault, Result};
 use crate::game::Game;
 use crate::indexed::Indexed;
@@ -45,7 +45,7 @@ impl<G: Game<P>, P: Payoff> Solution<'_, G, P> {
             },
             is_twin: |state: &G::State| self.game().canonical(state.clone()) != *state,
             folded_by: (Fault::Canonical, "canonical"),
-            memory: self.states.memory_with(0) + self.ledger.memory(),
+            memory: &|_| self.states.memory_with(0) + self.ledger.memory(),
         };
         verify(self, contents, reach)
     }
@@ -73,7 +73,7 @@ impl<G: Indexed<P>, P: Payoff> Tablebase<'_, G, P> {
 
     fn prove(&self, reach: Reach) -> Result<()> {
         let memory = self.tables.iter().map(Table::memory).sum();
-        verify_tablebase(self, |index| Ok(Table::stored(&self.tables, index)), memory, reach)
+        verify_tablebase(self, |index| Ok(Table::stored(&self.tables, index)), &|_| memory, reach)
     }
 }
 
@@ -81,7 +81,7 @@ impl<G: Indexed<P>, P: Payoff> Tablebase<'_, G, P> {
 pub(crate) fn verify_tablebase<G: Indexed<P>, P: Payoff>(
     solver: &(impl Solver<G, P> + Sync),
     stored: impl Fn(u64) -> Result<Option<Value>> + Sync,
-    memory: usize,
+    memory: Memory<'_>,
     reach: Reach,
 ) -> Result<()> {
     let (game, count) = (solver.game(), solver.game().index_count());
