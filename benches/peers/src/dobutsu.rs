@@ -113,15 +113,11 @@ impl Board {
         })
     }
 
-    /// Fills the empty hands: the mover's with `hand`, and the opponent's with all that is missing.
+    /// Puts `owner`'s `animal` on `cells`, out of the opponent's hand.
     #[inline(always)]
-    fn with_hand(self, hand: [u32; 3]) -> Self {
-        let [straight, diagonal, birds, _] = self.planes();
-        let placed = [straight & !diagonal & !birds, diagonal & !straight, birds];
-        let shares = |slot: usize| hand[slot] + ((2 - hand[slot] - placed[slot].count_ones()) << 6);
-        Self(
-            self.0 + (0..3).map(|slot| u64::from(shares(slot)) * TAKEN[IN_HAND[slot]]).sum::<u64>(),
-        )
+    fn with_drops(self, animal: usize, owner: usize, cells: u64) -> Self {
+        let dropped = u64::from(cells.count_ones()) * (TAKEN[animal] << 6);
+        Self(self.0 + cells * (planes_of(animal) + owner as u64 * THEIRS) - dropped)
     }
 
     /// The same position with the turn passed, and so from the other side.

@@ -6,15 +6,16 @@ use attractor::{Budget, Game, Player, Solver, Tablebase, Value};
 use peers::dobutsu::Dobutsu;
 use peers::endings::Ending;
 
-/// Tanaka gives 78 plies, with the one that takes the lion.
+// Tanaka gives 78 and 173 plies, with the one that takes the lion.
 const START: Value = Value::win(Player::Two, 77);
+const LONGEST: Option<u32> = Some(172);
 
 fn dobutsu_by_tablebase(budget: &Budget) {
     let started = Instant::now();
     let tablebase = Tablebase::solve(&Dobutsu, budget).unwrap();
     let seconds = started.elapsed().as_secs_f64();
     assert_eq!(tablebase.value(&Dobutsu.start()).unwrap(), START);
-    eprintln!("{:?}", tablebase.counts(..).unwrap());
+    assert_eq!(tablebase.counts(..).unwrap().longest, LONGEST);
     // Won, lost and drawn. `gentb` folds the mirror image only by where the lions stand.
     let mut counts = [0; 3];
     for (board, value) in tablebase.iter() {
@@ -29,9 +30,8 @@ fn dobutsu_by_solve(budget: &Budget) {
     let started = Instant::now();
     let solution = attractor::solve_from(&Dobutsu, [Dobutsu.start()], budget).unwrap();
     let (seconds, counts) = (started.elapsed().as_secs_f64(), solution.counts());
-    // Tanaka's figures, less the ply that takes the lion.
     assert_eq!(solution.value(&Dobutsu.start()).unwrap(), START);
-    assert_eq!(solution.longest_win().unwrap().1.plies(), Some(172));
+    assert_eq!(solution.longest_win().unwrap().1.plies(), LONGEST);
     assert_eq!([counts.one, counts.two, counts.drawn], [196_773_087, 47_347_380, 2_682_700]);
     println!("{counts:?}\nseconds {seconds}");
 }
