@@ -5,6 +5,7 @@ use std::fmt;
 use crate::arena::{Edges, parts_of};
 use crate::budget::Meter;
 use crate::error::Result;
+use crate::memory::filled;
 use crate::wording::grouped;
 
 /// The counts are added up this many decimal digits at a time.
@@ -45,23 +46,42 @@ impl fmt::Display for Games {
 }
 
 /// The paths from position 0 to a final. Folding keeps every move, and so keeps their number.
-///
-/// Each pass finds the next digits of every position's count, lowest first, as in long addition.
-/// So the memory does not grow with the length of the numbers.
 pub(super) fn count(moves: &Edges, held: usize, meter: &Meter) -> Result<Games> {
     let memory = held + moves.len() * size_of::<(u64, f64, u32, u32)>();
     let tick = |step| meter.tick(step, moves.len(), memory);
     meter.check(moves.len() as u64, memory)?;
+    // Where each move fills a cell, it leads to a position found later, and no sorting is needed.
+    let last_first = (0..moves.len() as u32).rev();
+    if let Some(games) = add_up(moves, last_first, |position, next| next > position, tick)? {
+        return Ok(games);
+    }
     let Some(order) = finals_first(moves, tick)? else { return Ok(Games::Endless) };
+    Ok(add_up(moves, order.iter().copied(), |_, _| true, tick)?.expect("nothing is refused"))
+}
 
-    let (mut digits, mut groups) = (vec![0u64; moves.len()], Vec::new());
-    let is_final = |position| u32::from(moves.of(position).is_empty());
-    let mut carries: Vec<u32> = (0..moves.len() as u32).map(is_final).collect();
+/// Counts the paths from each position in `order`, unless it meets a move that `is_in_order` refuses.
+///
+/// Each pass finds the next digits of every position's count, lowest first, as in long addition.
+/// So the memory does not grow with the length of the numbers.
+fn add_up(
+    moves: &Edges,
+    order: impl Iterator<Item = u32> + Clone,
+    is_in_order: impl Fn(usize, usize) -> bool,
+    tick: impl Fn(usize) -> Result<()>,
+) -> Result<Option<Games>> {
+    let (mut digits, mut carries) = (filled(moves.len(), || 0u64), filled(moves.len(), || 0u32));
+    let mut groups = Vec::new();
     loop {
-        for (step, &position) in order.iter().enumerate() {
+        for (step, position) in order.clone().enumerate() {
             tick(step)?;
-            let sum: u128 = nexts(moves, position).map(|next| u128::from(digits[next])).sum();
-            let total = sum + u128::from(carries[position as usize]);
+            let ends_here = groups.is_empty() & moves.of(position).is_empty();
+            let mut total = u128::from(carries[position as usize] + u32::from(ends_here));
+            for next in nexts(moves, position) {
+                if !is_in_order(position as usize, next) {
+                    return Ok(None);
+                }
+                total += u128::from(digits[next]);
+            }
             let carry = if total < BASE { 0 } else { total / BASE };
             digits[position as usize] = (total - carry * BASE) as u64;
             carries[position as usize] = carry as u32;
@@ -69,12 +89,12 @@ pub(super) fn count(moves: &Edges, held: usize, meter: &Meter) -> Result<Games> 
         groups.push(format!("{:0DIGITS_PER_PASS$}", digits[0]));
         if carries.iter().all(|&carry| carry == 0) {
             groups.reverse();
-            return Ok(Games::Exactly(groups.concat().trim_start_matches('0').into()));
+            return Ok(Some(Games::Exactly(groups.concat().trim_start_matches('0').into())));
         }
         if groups.len() == ALWAYS_AFFORDABLE {
-            let digits = logarithm(moves, &order, tick)? as u64 + 1;
+            let digits = logarithm(moves, order.clone(), &tick)? as u64 + 1;
             if digits / DIGITS_PER_PASS as u64 > (MOST_WORK / moves.edge_count()) as u64 {
-                return Ok(Games::Huge { digits });
+                return Ok(Some(Games::Huge { digits }));
             }
         }
     }
@@ -105,9 +125,13 @@ fn finals_first(moves: &Edges, tick: impl Fn(usize) -> Result<()>) -> Result<Opt
 }
 
 /// The decimal logarithm of the count.
-fn logarithm(moves: &Edges, order: &[u32], tick: impl Fn(usize) -> Result<()>) -> Result<f64> {
+fn logarithm(
+    moves: &Edges,
+    order: impl Iterator<Item = u32>,
+    tick: impl Fn(usize) -> Result<()>,
+) -> Result<f64> {
     let mut logs = vec![0.0; moves.len()];
-    for (step, &position) in order.iter().enumerate() {
+    for (step, position) in order.enumerate() {
         tick(step)?;
         let parts = nexts(moves, position).map(|next| logs[next]);
         if let Some(largest) = parts.clone().reduce(f64::max) {

@@ -1,12 +1,16 @@
 //! The figures that say what a game is like to play.
 
 use super::games::{self, Games};
-use crate::arena::{Graph, explore, parts_of};
+use crate::arena::{Edges, Graph, Ledger, explore, parts_of};
 use crate::error::Result;
 use crate::game::Game;
 use crate::payoff::Payoff;
 use crate::retrograde::{Counts, settle};
+use crate::shifts::Tasks;
 use crate::solver::Solver;
+
+/// The positions that a thread counts at a time.
+const PAGE: usize = 1 << 12;
 
 /// What a game is like: who wins where, how fast, and how much the choices matter. It prints as a
 /// table with bars.
@@ -61,23 +65,26 @@ impl Stats {
         settle(&moves, &mut ledger, 0, &meter)?;
         let held = moves.memory() + ledger.memory();
 
-        let (mut distances, mut branching, mut only_one_good_move) = (Vec::new(), Vec::new(), 0);
         let scores: Vec<_> = ledger.palette().iter().map(|value| value.wide_score()).collect();
-        let score_at = |position: u32| scores[ledger.code(position as usize) as usize];
-        for position in 0..moves.len() {
-            meter.tick(position, moves.len(), held + size_of_val(distances.as_slice()))?;
-            let (value, targets) = (ledger.value(position), moves.of(position as u32));
+        let (tasks, mut tally) = (Tasks::new(moves.len().div_ceil(PAGE)), Tally::default());
+        while tasks.are_left() {
+            meter.check(moves.len() as u64, held + size_of_val(scores.as_slice()))?;
+            let parts = tasks.shift(meter.budget, |pages| {
+                let mut part = Tally::default();
+                for page in pages {
+                    let positions = page * PAGE..moves.len().min((page + 1) * PAGE);
+                    positions.for_each(|position| part.add(position, &moves, &ledger, &scores));
+                }
+                Ok(part)
+            })?;
+            parts.into_iter().for_each(|part| tally.merge(part));
+        }
+
+        let (Tally { codes, branching, only_one_good_move }, mut distances) = (tally, Vec::new());
+        for (value, count) in ledger.palette().iter().zip(codes).filter(|(_, count)| *count > 0) {
             if let (Some(winner), Some(plies)) = (value.winner(), value.plies()) {
-                entry::<[u64; 2]>(&mut distances, plies as usize)[winner as usize] += 1;
+                entry::<[u64; 2]>(&mut distances, plies as usize)[winner as usize] += count;
             }
-            *entry(&mut branching, targets.len()) += 1;
-            let score = value.wide_score();
-            let keeps_score = |&&target: &&u32| {
-                let (next, one) = parts_of(target);
-                score_at(next) * i64::from(one.sign()) == score
-            };
-            let good_moves = targets.iter().filter(keeps_score).count();
-            only_one_good_move += u64::from(targets.len() > 1 && good_moves == 1);
         }
         let [one, two] = [0, 1].map(|side| distances.iter().map(|wins| wins[side]).sum());
         let results = Counts { one, drawn: moves.len() as u64 - one - two, two };
@@ -104,6 +111,40 @@ impl Stats {
     pub fn mean_branching(&self) -> f64 {
         let moves: u64 = (0..).zip(&self.branching).map(|(moves, count)| moves * count).sum();
         moves as f64 / self.branching.iter().skip(1).sum::<u64>().max(1) as f64
+    }
+}
+
+/// The counts over some of the positions.
+#[derive(Default)]
+struct Tally {
+    /// The positions with each of the ledger's codes.
+    codes: Vec<u64>,
+    branching: Vec<u64>,
+    only_one_good_move: u64,
+}
+
+impl Tally {
+    /// `scores` has the score of each code.
+    #[inline]
+    fn add(&mut self, position: usize, moves: &Edges, ledger: &Ledger, scores: &[i64]) {
+        let (code, targets) = (ledger.code(position) as usize, moves.of(position as u32));
+        *entry(&mut self.codes, code) += 1;
+        *entry(&mut self.branching, targets.len()) += 1;
+        let keeps_score = |&&target: &&u32| {
+            let (next, one) = parts_of(target);
+            scores[ledger.code(next as usize) as usize] * i64::from(one.sign()) == scores[code]
+        };
+        let good_moves = targets.iter().filter(keeps_score).count();
+        self.only_one_good_move += u64::from((targets.len() > 1) & (good_moves == 1));
+    }
+
+    fn merge(&mut self, part: Self) {
+        for (totals, counts) in
+            [(&mut self.codes, part.codes), (&mut self.branching, part.branching)]
+        {
+            counts.iter().enumerate().for_each(|(index, count)| *entry(totals, index) += count);
+        }
+        self.only_one_good_move += part.only_one_good_move;
     }
 }
 

@@ -150,6 +150,17 @@ mod bundled {
         BruteForce::new(&game).compare_puzzles(1);
     }
 
+    #[test]
+    fn threads_change_no_statistic() {
+        let game = ConnectFour::new(4, 4).unwrap().fold_symmetry(false);
+        let [alone, shared] = [1, 3].map(|threads| {
+            let solver = Minmax::with_budget(&game, &attractor::Budget::new().threads(threads));
+            Stats::of(&solver, &game.start()).unwrap()
+        });
+        assert_eq!(alone.results, Counts { one: 36_499, drawn: 90_120, two: 34_410 });
+        assert_eq!(alone, shared);
+    }
+
     /// Taking one or two, the counts are Fibonacci's numbers.
     #[test]
     fn long_counts_are_exact_and_vast_ones_say_so() {
