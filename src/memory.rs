@@ -2,9 +2,10 @@
 
 use std::hash::{Hash, Hasher};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+use web_time::Instant;
 
 use crate::platform::{self, HUGE_PAGE};
 
