@@ -124,7 +124,7 @@ fn run(args: Args) -> common::Result {
     let is_drawn = flags.handouts.dot.is_some() || flags.handouts.html.is_some();
     flags.handouts.sheet |= !flags.json && !flags.play && !is_drawn;
     // A search of a word list always ends soon.
-    flags.handouts.sheet_effort = u64::MAX;
+    flags.handouts.sheet_time = std::time::Duration::MAX;
     let method = if game.words() < 1000 { Method::Attractor } else { Method::Minmax };
     Job { start: game.position(&prefix)?, method, ..Job::new(&game, label) }.run(&flags)
 }

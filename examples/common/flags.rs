@@ -95,9 +95,9 @@ pub struct Handouts {
     /// Print the winner's smallest strategy, line by line
     #[arg(long)]
     pub sheet: bool,
-    /// The most positions that minmax may expand for one position of a sheet
-    #[arg(long, value_name = "N", default_value_t = 500_000)]
-    pub sheet_effort: u64,
+    /// How long minmax looks for that, before it gives up
+    #[arg(long, value_name = "SECONDS", default_value = "3", value_parser = seconds)]
+    pub sheet_time: Duration,
     /// Print a move for each position: the winner's, or in a draw the mover's
     #[arg(long)]
     pub strategy: bool,

@@ -1,5 +1,7 @@
 //! Sheets, strategies, pictures and pages.
 
+use std::time::Instant;
+
 use attractor::{Error, Limit, Minmax, Payoff, Picture, Player, Sheet, Solver, Strategy};
 use serde_json::json;
 
@@ -69,13 +71,17 @@ impl<G: Show<P>, P: Payoff> Questions<'_, G, P> {
         report: &mut Report,
         strategy: &mut Option<StrategyOf<G, P>>,
     ) -> Result<Option<String>> {
-        let (Job { game, start, .. }, effort) = (self.job, self.flags.handouts.sheet_effort);
+        let (Job { game, start, .. }, time) = (self.job, self.flags.handouts.sheet_time);
         // The smallest sheet needs the result of every move that the winner could make. In a large
-        // game the slow wins are hard to prove, and the first such proof shows it.
-        let limited = Minmax::with_budget(*game, &self.solver.budget().clone().positions(effort));
-        let is_limited = is_search && effort < u64::MAX && self.solver.score(start)? != 0;
-        let solver: &dyn Solver<G, P> = if is_limited { &limited } else { self.solver };
-        let sheet = Sheet::smallest(solver, start);
+        // game the slow wins can take hours to prove.
+        let is_limited = is_search && self.solver.score(start)? != 0;
+        let end = Instant::now().checked_add(time).filter(|_| is_limited);
+        let end_of_all = self.flags.limits.time.and_then(|time| self.began.checked_add(time));
+        let limited = end.map(|end| {
+            let budget = self.solver.budget().clone().deadline(end.min(end_of_all.unwrap_or(end)));
+            Minmax::with_budget(*game, &budget)
+        });
+        let sheet = Sheet::smallest(limited.as_ref().map_or(self.solver, |it| it), start);
         let lines = sheet.and_then(|sheet| {
             *strategy = Some(sheet.strategy().clone());
             Ok((sheet.strategy().player(), sheet.lines()?))
@@ -94,9 +100,9 @@ impl<G: Show<P>, P: Payoff> Questions<'_, G, P> {
                 report.json["sheet"] = json!([]);
             }
             Err(error @ Error::SheetTooLarge(_)) => return Ok(Some(error.to_string())),
-            Err(Error::Stopped { limit: Limit::Positions, .. }) => {
+            Err(error @ Error::Stopped { limit: Limit::Time, .. }) if limited.is_some() => {
                 return Ok(Some(format!(
-                    "the smallest sheet is out of reach: it needs a search of over {effort} positions (see --sheet-effort)"
+                    "the smallest sheet is out of reach: {error}; see --sheet-time"
                 )));
             }
             Err(error) => return Err(error.into()),

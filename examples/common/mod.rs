@@ -14,6 +14,7 @@ mod show;
 use std::fmt::Display;
 use std::io::{ErrorKind, stdin, stdout};
 use std::process::ExitCode;
+use std::time::Instant;
 
 use attractor::play::{Level, Session};
 use attractor::{
@@ -105,10 +106,10 @@ impl<'g, G: Show<P>, P: Payoff> Job<'g, G, P> {
         let (start, other_starts) =
             (self.game.after(&self.start, &flags.moves)?, self.other_starts.clone());
         let job = &Job { start, other_starts, label: self.label.clone(), ..*self };
-        let (budget, spinner) = flags.limits.budget(flags.play);
+        let (began, (budget, spinner)) = (Instant::now(), flags.limits.budget(flags.play));
         let solver = job.solver(flags, &budget, tablebase)?;
         let search = if let Chosen::Search(minmax) = &solver { Some(&**minmax) } else { None };
-        let questions = Questions { job, solver: solver.get(), flags };
+        let questions = Questions { job, solver: solver.get(), flags, began };
         let report = Report::new(&questions, search);
         spinner.finish_and_clear();
         report?.print(flags.json)?;

@@ -1,5 +1,7 @@
 //! The flags that ask more than who wins.
 
+use std::time::Instant;
+
 use attractor::study::{Games, PuzzleSearch, Stats};
 use attractor::{
     Lookahead, Odds, OddsOptions, Payoff, Player, Solver, Style, Value, Verdict, Viewpoint,
@@ -13,6 +15,8 @@ pub struct Questions<'a, G: Show<P>, P: Payoff> {
     pub job: &'a Job<'a, G, P>,
     pub solver: &'a dyn Solver<G, P>,
     pub flags: &'a Flags,
+    /// When `--time` began to run.
+    pub began: Instant,
 }
 
 impl<G: Show<P>, P: Payoff> Questions<'_, G, P> {

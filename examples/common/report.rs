@@ -25,7 +25,7 @@ impl Report {
         questions: &Questions<G, P>,
         search: Option<&Minmax<G, P>>,
     ) -> Result<Self> {
-        let Questions { job: Job { game, start, label, .. }, solver, flags } = *questions;
+        let Questions { job: Job { game, start, label, .. }, solver, flags, .. } = *questions;
         let mut report =
             Self { lines: vec![label.clone()], is_text: !flags.json, ..Self::default() };
         if *start != game.start() && !flags.play {
@@ -48,7 +48,7 @@ impl Report {
 
     fn add_result<G: Show<P>, P: Payoff>(
         &mut self,
-        &Questions { job: Job { game, start, .. }, solver, flags }: &Questions<G, P>,
+        &Questions { job: Job { game, start, .. }, solver, flags, .. }: &Questions<G, P>,
         is_search: bool,
     ) -> Result {
         if flags.score_only {

@@ -114,7 +114,7 @@ fn bad_input_gets_a_message_that_names_the_cause() {
         (error("matchsticks 100000000 --memory 1"), "memory limit"),
         (error("connect_four --size 7x6 --time 0.01"), "time limit"),
         (error("matchsticks 165 --sheet"), "at least 2^64 lines"),
-        (error("connect_four --moves 4455 --sheet --sheet-effort 5000"), "out of reach"),
+        (error("connect_four --moves 4455 --sheet --sheet-time 0.05"), "out of reach"),
         (
             error("tic_tac_toe --moves 5,5"),
             "move 2 of --moves, \"5\", is illegal: the legal moves are 1 2",
@@ -308,7 +308,7 @@ fn every_game_answers_every_question() {
 
 #[test]
 fn a_sheet_that_cannot_be_listed_gives_way_to_the_strategy() {
-    for game in ["matchsticks 100", "connect_four --moves 4455 --sheet-effort 5000"] {
+    for game in ["matchsticks 100", "connect_four --moves 4455 --sheet-time 0.05"] {
         assert!(run(&format!("{game} --sheet"), "").unwrap_err().contains("--strategy"));
         with_file("", |path| {
             assert!(json_of(&format!("{game} --sheet --html {path}"))["sheet"].is_null());
