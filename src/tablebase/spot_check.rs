@@ -16,8 +16,9 @@ use crate::moves::for_each_move;
 use crate::payoff::Payoff;
 use crate::value::Value;
 
-/// The work for play from the start, and the least for all stages together. It covers a game of
-/// some hundreds of positions whole.
+/// A game that this much work can cover is covered whole. With quick rules that is a millisecond or two.
+const WHOLE_WORK: u64 = 120_000;
+/// The work for play from the start, and the least for all stages together.
 const LEAST_WORK: u64 = 12_000;
 /// The most work for one stage.
 const MOST_WORK: u64 = 4_000_000;
@@ -32,7 +33,7 @@ pub(super) fn spot_check<G: Indexed<P>, P: Payoff>(
     let random = fastrand::Rng::with_seed(0);
     let mut check = SpotCheck { game, gauge, random, work: 0, steps: 0, payoff: PhantomData };
     check.play()?;
-    stages.iter().try_for_each(|stage| check.sample(stage, LEAST_WORK / stages.len() as u64))
+    stages.iter().try_for_each(|stage| check.sample(stage, stages.len() as u64))
 }
 
 /// All that a tablebase sees of a move.
@@ -85,7 +86,7 @@ impl<G: Indexed<P>, P: Payoff> SpotCheck<'_, G, P> {
     }
 
     /// Inspects indices spread evenly over a stage, and all of them if the work allows.
-    fn sample(&mut self, stage: &Range<u64>, least_work: u64) -> Result<()> {
+    fn sample(&mut self, stage: &Range<u64>, stage_count: u64) -> Result<()> {
         let len = stage.end - stage.start;
         // Steps of the golden ratio spread evenly, and if coprime they visit each index once.
         let golden = (len as f64 * 0.618_033_988_749_895) as u64;
@@ -99,7 +100,8 @@ impl<G: Indexed<P>, P: Payoff> SpotCheck<'_, G, P> {
             // Solving looks at each move about twice: forward and backward.
             solving_work += 1 + 2 * self.inspect(stage.start + offset, stage)? as u64;
             let share = (solving_work / SHARE).saturating_mul(len) / drawn;
-            if self.work > share.clamp(least_work, MOST_WORK) {
+            let is_small = self.work.saturating_mul(self.game.index_count()) / drawn <= WHOLE_WORK;
+            if !is_small && self.work > share.clamp(LEAST_WORK / stage_count, MOST_WORK) {
                 break;
             }
         }

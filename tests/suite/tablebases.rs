@@ -149,7 +149,8 @@ fn slips_in_predecessors_are_refuted() {
     };
     refuted(20, |_| Some(&[1, 3]));
     refuted(20, |_| Some(&[1, 2, 3, 4]));
-    refuted(300, |left| Some(if left == 177 { &[1, 3] } else { &[1, 3, 4] }));
+    refuted(1500, |left| Some(if left == 177 { &[1, 3] } else { &[1, 3, 4] }));
+    refuted(1500, |left| Some(if left == 1001 { &[1, 3] } else { &[1, 3, 4] }));
     refuted(500_000, |left| Some(if left % 97 == 5 { &[1, 3] } else { &[1, 3, 4] }));
     refuted(500_000, |left| Some(if left / 5000 == 31 { &[1, 2, 3, 4] } else { &[1, 3, 4] }));
 }
