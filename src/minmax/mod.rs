@@ -19,6 +19,7 @@ mod sampler;
 mod solved;
 mod statistics;
 mod table;
+mod teamwork;
 
 use std::fmt;
 use std::sync::{Mutex, MutexGuard};

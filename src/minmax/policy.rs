@@ -31,6 +31,9 @@ const CLOCK_GROWTH: f64 = 1.25;
 /// A shorter turn would mostly go into starting it.
 const LEAST_EFFORT: f64 = 512.0;
 
+/// Enough for a path in chess to run into a loop.
+const SCOUTING_EFFORT: f64 = 12_000.0;
+
 /// Beside a depth-first search that makes headway, deepening gets this times the square root of the
 /// clock: enough to find a quick win soon, and a vanishing part of a long search.
 const QUICK_WIN_EFFORT: f64 = 72.0;
@@ -92,8 +95,8 @@ pub struct Tuning {
     pub favourite: Option<Method>,
     /// Threads join an alpha-beta test after this many expansions. Sooner, they cost more to wake.
     pub team_from: u64,
-    /// And a proof-number graph of this many nodes, which can fill a batch for them.
-    pub batches_from: u64,
+    /// And a proof-number graph of this many nodes.
+    pub provers_from: u64,
     /// A test that learns its move order starts over after this many expansions, and each time that
     /// they quadruple: it chose its first moves when it knew least.
     pub first_restart: u64,
@@ -114,7 +117,7 @@ impl Default for Tuning {
         Self {
             favourite: None,
             team_from: 1 << 14,
-            batches_from: 1 << 10,
+            provers_from: 1 << 10,
             first_restart: 1 << 12,
             playouts_from: 1 << 18,
             long_from: 256,
@@ -301,7 +304,16 @@ impl<'b> Policy<'b> {
         // A test on the distance meets a position once for each length of path to it, which is
         // quadratic in a long game. A full window finds each exact value once.
         let is_full = self.is_long && goal == Goal::Value && horizon.is_none();
-        let direct = if is_full { Test { window: Window::FULL, ..own } } else { own };
+        // A test with a horizon never shows whether the game loops, so a short try at the score
+        // comes first.
+        let score_test = inquiry
+            .score_test()
+            .filter(|_| self.spent[Method::DepthFirst as usize] < SCOUTING_EFFORT);
+        let direct = match score_test {
+            Some(window) if horizon.is_some() => Test { window, goal, horizon: 0 },
+            _ if is_full => Test { window: Window::FULL, ..own },
+            _ => own,
+        };
 
         let is_alone = !is_running(Method::DepthFirst);
         let quick =

@@ -101,6 +101,14 @@ impl Inquiry {
         };
     }
 
+    /// The test for the same score at any distance, unless that is settled.
+    pub fn score_test(&self) -> Option<Window> {
+        let attacker = self.test.attacker();
+        let window = Window::above_score(self.test.seen_by(attacker).beta.wide_score() - 1)
+            .seen_by(attacker);
+        (!window.is_settled_by(self.known)).then_some(window)
+    }
+
     /// The plies within which the test asks for a win, if it does and no larger score is possible.
     pub fn horizon(&self) -> Option<u32> {
         let attacker = self.test.attacker();

@@ -17,7 +17,7 @@ fn eager(favourite: Option<Method>) -> Tuning {
     Tuning {
         favourite,
         team_from: 4,
-        batches_from: 3,
+        provers_from: 3,
         first_restart: 4,
         playouts_from: 16,
         long_from: 64,

@@ -1,5 +1,4 @@
-//! Following a move for the first time. This is where the rules are asked, and it changes nothing,
-//! so threads can do it side by side.
+//! Following a move for the first time. This is where the rules are asked.
 
 use super::graph::{Edge, Graph, Node, Numbers, UNFOLLOWED};
 use super::target::{Target, Verdict};

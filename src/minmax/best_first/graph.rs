@@ -15,8 +15,6 @@ use crate::value::Value;
 pub(super) const ROOT: u32 = 0;
 /// The child of an edge that has not been followed.
 pub(super) const UNFOLLOWED: u32 = u32::MAX;
-/// The child of an edge that waits for a thread to follow it.
-pub(super) const PENDING: u32 = u32::MAX - 1;
 
 /// Estimates of the work that it takes to prove and to refute the target. Only a zero is a fact.
 /// Other numbers just choose what to expand, so loops and transpositions may distort them.
@@ -85,6 +83,14 @@ impl Node {
         self.proven =
             if self.attacker_moves { self.proven.max(value) } else { self.proven.min(value) };
         Numbers::PROVEN
+    }
+
+    /// Takes a verdict on the node itself from elsewhere.
+    pub fn settle(&mut self, verdict: Verdict) {
+        (self.numbers, self.proven) = match verdict {
+            Verdict::Proven(value) => (Numbers::PROVEN, value.after_move()),
+            Verdict::Refuted => (Numbers::REFUTED, self.proven),
+        };
     }
 
     pub fn verdict(&self) -> Option<Verdict> {
@@ -202,6 +208,8 @@ impl<State: Eq + Hash> Graph<State> {
         renumbered.fill(UNFOLLOWED);
         renumbered[ROOT as usize] = ROOT;
         while let Some(&old) = order.get(kept.nodes.len()) {
+            // Its settled edges go, so it must have taken them in.
+            self.update(old);
             let mut edges = self.edges_of(old).to_vec();
             edges.retain(|edge| !edge.numbers.is_settled());
             for edge in edges.iter_mut().filter(|edge| edge.child != UNFOLLOWED) {

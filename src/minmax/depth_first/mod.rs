@@ -1,5 +1,8 @@
 //! Alpha-beta. It excels where games fill a board or moves are well ordered, and at proving a
 //! distance. It never scores a repetition, so it cannot pass a loop on its own.
+//!
+//! Threads all start at the root and share the table. Each leaves for last the moves that another is
+//! working on.
 
 mod alarm;
 mod claims;
@@ -8,7 +11,6 @@ mod playouts;
 mod scratch;
 mod search;
 mod tally;
-mod teamwork;
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -18,6 +20,7 @@ use super::handle::Handle;
 use super::policy::{EXPANSION_EFFORT, Tuning};
 use super::proven::Proven;
 use super::table::Table;
+use super::teamwork::{self, Shift};
 use crate::budget::Meter;
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -30,10 +33,9 @@ use claims::Claims;
 use playouts::Playouts;
 use scratch::Scratch;
 use search::Search;
-use teamwork::run_shift;
 
-/// Roughly the most that a team expands between two checks of the budget.
-const SHIFT_POSITIONS: u64 = 1 << 20;
+/// The most positions that a thread expands between looks at what the others have done.
+const SYNCHRONISE_EVERY: u64 = 128;
 /// Scratch tables are never evicted, so they may take only one part in this many of the memory.
 const SCRATCH_SHARE: usize = 4;
 
@@ -150,11 +152,9 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> DepthFirst<State> {
             }
         }
         // On a long path threads would only repeat each other.
-        let is_for_team = self.taken() >= tuning.team_from
-            && test.window != Window::FULL
-            && !is_deep
-            && meter.positions_left(spent) > SHIFT_POSITIONS;
-        let threads = if is_for_team { meter.budget.thread_count() } else { 1 };
+        let is_for_team =
+            self.taken() >= tuning.team_from && test.window != Window::FULL && !is_deep;
+        let threads = if is_for_team { teamwork::team_size(meter, spent) } else { 1 };
         if active == 0 || threads == 1 {
             self.claims.close();
         }
@@ -167,8 +167,16 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> DepthFirst<State> {
         let stride = meter.stride(spent) as u64;
         let found = if threads > 1 {
             self.claims.open();
-            let searches = &mut self.searches[..threads];
-            run_shift(searches, facts, proven, &self.claims, stride, meter.budget)
+            let (shared, claims) = (&*proven, &self.claims);
+            teamwork::run_shift(&mut self.searches[..threads], meter.budget, |search| {
+                let proven = &mut Handle::Shared(shared);
+                search.synchronise(facts.game, proven, claims);
+                Ok(match search.run(facts, proven, claims, stride.min(SYNCHRONISE_EVERY))? {
+                    Some(bounds) => Shift::Settled(bounds),
+                    None if search.depth() >= search.alarm.depth => Shift::Ends,
+                    None => Shift::GoesOn,
+                })
+            })
         } else {
             // The table grows only between bursts.
             let quota =

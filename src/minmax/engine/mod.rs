@@ -49,6 +49,8 @@ pub(super) struct Engine<G: Game<P>, P: Payoff> {
     latest: Option<(G::State, Bounds)>,
     expanded_before_question: u64,
     heap_per_state: usize,
+    /// In any question so far.
+    has_met_loop: bool,
     pub tuning: Tuning,
 }
 
@@ -57,7 +59,7 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
         Self {
             proven: Proven::new(),
             alpha_beta: [DepthFirst::new(), DepthFirst::new()],
-            best_first: BestFirst::new(Record::default()),
+            best_first: BestFirst::new(),
             has_scratch: Method::DepthFirst,
             breadth_first: None,
             listed: 0,
@@ -66,17 +68,18 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
             latest: None,
             expanded_before_question: 0,
             heap_per_state: 0,
+            has_met_loop: false,
             tuning,
         }
     }
 
     pub fn expanded(&self) -> u64 {
         let alpha_beta: u64 = self.alpha_beta.iter().map(DepthFirst::expanded).sum();
-        alpha_beta + self.best_first.record.expanded + self.listed
+        alpha_beta + self.best_first.record().expanded + self.listed
     }
 
     pub fn statistics(&self) -> Statistics {
-        let Record { expanded: best_first, closures, prunings, .. } = self.best_first.record;
+        let Record { expanded: best_first, closures, .. } = self.best_first.record();
         let [deepening, depth_first] = &self.alpha_beta;
         Statistics {
             deepening: deepening.expanded(),
@@ -85,7 +88,7 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
             breadth_first: self.listed,
             restarts: deepening.restarts + depth_first.restarts,
             closures,
-            prunings,
+            prunings: self.best_first.prunings,
             spot_checks: self.sampler.tests,
             stored: (self.proven.table.len() + self.proven.solved.len()) as u64,
             memory: self.memory(),
@@ -122,6 +125,7 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
             let halt = if let Some(turn) = policy.next_turn(&inquiry, &self.evidence()) {
                 let before = self.effort();
                 let halt = self.take_turn(&job, turn)?;
+                self.has_met_loop |= halt == Halt::Loop;
                 policy.record(turn, self.effort() - before, halt);
                 halt
             } else {
@@ -163,7 +167,7 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
     /// The work of all methods, in moves listed or the like.
     fn effort(&self) -> u64 {
         let alpha_beta: u64 = self.alpha_beta.iter().map(DepthFirst::effort).sum();
-        alpha_beta + self.best_first.record.effort + self.listed + self.moves_listed
+        alpha_beta + self.best_first.record().effort + self.listed + self.moves_listed
     }
 
     fn spent(&self) -> u64 {
@@ -172,11 +176,12 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
 
     fn evidence(&self) -> Evidence {
         Evidence {
-            has_repeated: self.best_first.has_met_loop()
+            has_repeated: self.has_met_loop
+                || self.best_first.has_met_loop()
                 || self.alpha_beta.iter().any(DepthFirst::is_repeating),
-            unevenness: self.best_first.record.unevenness(),
+            unevenness: self.best_first.record().unevenness(),
             maturity: self.breadth_first.as_ref().map_or(0.0, Exploration::maturity),
-            has_proven_any: self.best_first.record.has_proven_any,
+            has_proven_any: self.best_first.record().has_proven_any,
             is_sudden_death: self
                 .alpha_beta
                 .iter()

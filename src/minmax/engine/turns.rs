@@ -100,17 +100,9 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
     }
 
     fn proof_numbers(&mut self, job: &Job<G, P>, window: Window, effort: u64) -> Result<Halt> {
-        let effort = effort
-            .min(job.meter.stride(self.spent()) as u64 * self.best_first.record.effort_each());
-        let (search, team_from) = (&mut self.best_first, self.tuning.batches_from);
-        let found = search.burst(
-            job.facts,
-            &mut self.proven,
-            (job.root, window),
-            effort,
-            team_from,
-            job.meter,
-        )?;
+        let (test, work) = ((job.root, window), (effort, self.spent()));
+        let (proven, team_from) = (&mut self.proven, self.tuning.provers_from);
+        let found = self.best_first.burst(job.facts, proven, test, work, team_from, job.meter)?;
         Ok(found.map_or(Halt::Paused, Halt::Settled))
     }
 

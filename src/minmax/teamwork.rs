@@ -1,0 +1,53 @@
+//! Several threads on one test. They work in short shifts, between which the budget and the table
+//! are looked after.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use web_time::Instant;
+
+use crate::budget::{Budget, Meter};
+use crate::error::Result;
+use crate::knowledge::Bounds;
+
+const SHIFT: Duration = Duration::from_millis(10);
+/// Roughly the most positions that a team expands in a shift.
+const SHIFT_POSITIONS: u64 = 1 << 20;
+
+/// What one thread has come to after a small piece of work.
+pub(super) enum Shift {
+    GoesOn,
+    /// It needs attention, which ends the shift for all.
+    Ends,
+    Settled(Bounds),
+}
+
+/// The threads to use, after `spent` positions. A limit that is nearly used up has no room for a shift.
+pub(super) fn team_size(meter: &Meter, spent: u64) -> usize {
+    if meter.positions_left(spent) > SHIFT_POSITIONS { meter.budget.thread_count() } else { 1 }
+}
+
+/// Lets each of `workers` repeat `work` on a thread of its own, for one shift.
+pub(super) fn run_shift<Worker: Send>(
+    workers: &mut [Worker],
+    budget: &Budget,
+    work: impl Fn(&mut Worker) -> Result<Shift> + Sync,
+) -> Result<Option<Bounds>> {
+    let (end, is_over) = (Instant::now() + SHIFT, AtomicBool::new(false));
+    let results = budget.map(workers.iter_mut().collect(), |worker| {
+        let mut result = Ok(Shift::GoesOn);
+        while !is_over.load(Relaxed) {
+            result = work(worker);
+            if !matches!(result, Ok(Shift::GoesOn)) || Instant::now() >= end {
+                is_over.store(true, Relaxed);
+            }
+        }
+        result
+    });
+    for result in results {
+        if let Shift::Settled(bounds) = result? {
+            return Ok(Some(bounds));
+        }
+    }
+    Ok(None)
+}
