@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use attractor::games::connect_four::{Board, ConnectFour};
-use attractor::{Bounds, Budget, Candidate, Game, Goal, Minmax, Outcome, Player, Solver};
+use attractor::{Budget, Candidate, Game, Goal, Minmax, Outcome, Player, Solver};
 
 /// Connect Four with only its first `STEP` pieces of knowledge.
 struct Partly<const STEP: usize>(ConnectFour);
@@ -32,18 +32,13 @@ impl<const STEP: usize> Game for Partly<STEP> {
     }
 
     #[inline(always)]
-    fn bounds(&self, board: &Board) -> Bounds {
-        if STEP >= 1 { self.0.bounds(board) } else { Bounds::UNKNOWN }
-    }
-
-    #[inline(always)]
     fn canonical(&self, board: Board) -> Board {
-        if STEP >= 2 { self.0.canonical(board) } else { board }
+        if STEP >= 1 { self.0.canonical(board) } else { board }
     }
 
     #[inline(always)]
     fn key(&self, board: &Board) -> Option<u64> {
-        self.0.key(board).filter(|_| STEP >= 3)
+        self.0.key(board).filter(|_| STEP >= 2)
     }
 
     #[inline(always)]
@@ -51,7 +46,7 @@ impl<const STEP: usize> Game for Partly<STEP> {
         let centre_first = |(column, next): (u8, Board)| {
             Candidate::from((column, next)).priority(-(2 * i32::from(column) - 7).abs())
         };
-        self.successors(board).map(move |it| if STEP >= 4 { centre_first(it) } else { it.into() })
+        self.successors(board).map(move |it| if STEP >= 3 { centre_first(it) } else { it.into() })
     }
 }
 
@@ -65,9 +60,8 @@ fn main() {
     let game = ConnectFour::new(6, 5).unwrap();
     println!("| knowledge | positions expanded | time |\n|---|--:|--:|");
     row("the four rules", &Partly::<0>(game.clone()));
-    row("+ `bounds`: no larger score than a win", &Partly::<1>(game.clone()));
-    row("+ `canonical`: the mirror image", &Partly::<2>(game.clone()));
-    row("+ `key`", &Partly::<3>(game.clone()));
-    row("+ `candidates`: centre first", &Partly::<4>(game.clone()));
+    row("+ `canonical`: the mirror image", &Partly::<1>(game.clone()));
+    row("+ `key`", &Partly::<2>(game.clone()));
+    row("+ `candidates`: centre first", &Partly::<3>(game.clone()));
     row("+ `candidates`: drop, bound and rank by threats", &game);
 }

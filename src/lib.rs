@@ -74,7 +74,7 @@ pub use window::Window;
 #[doc = include_str!("../docs/impartial.md")]
 #[doc = include_str!("../docs/lessons.md")]
 #[doc = include_str!("../docs/modelling.md")]
-#[doc = include_str!("../docs/solvers.md")]
+#[doc = include_str!("../docs/search.md")]
 #[doc = include_str!("../docs/strategies.md")]
 #[doc = include_str!("../docs/study.md")]
 #[doc = include_str!("../docs/tablebases.md")]

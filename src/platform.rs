@@ -24,28 +24,28 @@ pub(crate) fn with_best_instructions<T>(work: impl FnOnce() -> T) -> T {
     // Each instruction set is one more copy to compile, which a debug build can do without.
     #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
     {
+        use std::sync::LazyLock;
+
+        /// Tests name one set, since a CPU would otherwise only ever run its best.
+        fn is_allowed(name: &str) -> bool {
+            std::env::var_os("ATTRACTOR_INSTRUCTIONS").is_none_or(|only| only == name)
+        }
         macro_rules! run_if_detected {
-            ($($feature:tt),*) => {{
+            ($name:literal: $($feature:tt),*) => {{
                 $(#[target_feature(enable = $feature)])*
                 fn run<T>(work: impl FnOnce() -> T) -> T {
                     work()
                 }
-                if $(is_x86_feature_detected!($feature))&&* {
+                static IS_USABLE: LazyLock<bool> =
+                    LazyLock::new(|| is_allowed($name) $(&& is_x86_feature_detected!($feature))*);
+                if *IS_USABLE {
                     // SAFETY: the CPU has every feature that `run` is compiled for.
                     return unsafe { run(work) };
                 }
             }};
         }
-        run_if_detected!(
-            "avx512vl",
-            "avx512dq",
-            "avx512vpopcntdq",
-            "bmi1",
-            "bmi2",
-            "lzcnt",
-            "popcnt"
-        );
-        run_if_detected!("avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
+        run_if_detected!("avx512": "avx512vl", "avx512dq", "avx512vpopcntdq", "bmi1", "bmi2", "lzcnt", "popcnt");
+        run_if_detected!("avx2": "avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
     }
     work()
 }

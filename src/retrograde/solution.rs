@@ -111,9 +111,13 @@ impl<G: Game<P>, P: Payoff> Solver<G, P> for Solution<'_, G, P> {
 
     #[inline]
     fn value(&self, state: &G::State) -> Result<Value> {
+        self.look_up(state)?.ok_or_else(|| Error::unsolved(state))
+    }
+
+    #[inline]
+    fn look_up(&self, state: &G::State) -> Result<Option<Value>> {
         let (image, one) = fold(&*self.game, state.clone());
-        let position = self.states.number_of(&image).ok_or_else(|| Error::unsolved(state))?;
-        Ok(self.ledger.value(position as usize).seen_by(one))
+        Ok(self.states.number_of(&image).map(|it| self.ledger.value(it as usize).seen_by(one)))
     }
 }
 

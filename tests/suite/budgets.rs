@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use attractor::{
-    Bounds, Budget, Error, Game, Indexed, Limit, Minmax, Outcome, Payoff, Player, Result, Solver,
-    Strategy, Tablebase, Value, solve_from,
+    Budget, Error, Game, Indexed, Limit, Minmax, Outcome, Payoff, Player, Result, Solver, Strategy,
+    Tablebase, Value, solve_from,
 };
 
 use crate::support::{Node, TestArena};
@@ -68,10 +68,6 @@ impl Game for Counting {
 
     fn outcome(&self, &count: &u64) -> Option<Outcome> {
         (count == 0).then_some(Outcome::win(Player::One))
-    }
-
-    fn bounds(&self, _: &u64) -> Bounds {
-        Bounds::UNSCORED
     }
 }
 

@@ -77,11 +77,6 @@ impl<G: Ranked> Game for Reweighted<'_, G> {
     }
 
     #[inline(always)]
-    fn bounds(&self, state: &G::State) -> attractor::Bounds {
-        self.game.bounds(state)
-    }
-
-    #[inline(always)]
     fn key(&self, state: &G::State) -> Option<u64> {
         self.game.key(state)
     }
