@@ -1,4 +1,4 @@
-//! The crate's only unsafe code: calls to the CPU and the system, each with a portable fallback.
+//! Unsafe calls to the CPU and the system, each with a portable fallback.
 
 #![allow(unsafe_code)]
 
@@ -105,4 +105,14 @@ pub(crate) fn allocated_by(work: impl FnOnce()) -> usize {
     let before = in_use();
     work();
     in_use().wrapping_sub(before).try_into().unwrap_or(0)
+}
+
+/// Returns freed memory to the system. glibc would keep it for the thread that took it, while
+/// another thread takes more.
+pub(crate) fn release_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: this touches only memory that the allocator holds as free, under its locks.
+    unsafe {
+        libc::malloc_trim(0);
+    }
 }

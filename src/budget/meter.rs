@@ -1,7 +1,6 @@
 //! One job's spending against a budget.
 
 use std::cell::Cell;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use web_time::Instant;
@@ -71,15 +70,13 @@ impl<'b> Meter<'b> {
             self.reported.set(now);
             report(progress);
         }
-        let limit = if budget.cancel.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
+        let limit = if budget.is_cancelled() {
             Limit::Cancelled
         } else if progress.positions > self.most_positions {
             Limit::Positions
         } else if !self.has_room_for(memory) {
             Limit::Memory
-        } else if budget.time.is_some_and(|most| progress.elapsed >= most)
-            || budget.deadline.is_some_and(|deadline| now >= deadline)
-        {
+        } else if self.is_late(now) {
             Limit::Time
         } else {
             self.with_guard(|guard| guard.record(progress.memory));
@@ -157,9 +154,20 @@ impl<'b> Meter<'b> {
         self.spent_positions.update(|spent| spent + positions);
     }
 
-    /// A meter for a side job of at most `allowance` positions, on top of what this one has spent.
+    /// Whether the work has been cancelled or is out of time, for a loop that reports nothing.
+    pub fn must_stop(&self) -> bool {
+        self.budget.is_cancelled() || self.is_late(Instant::now())
+    }
+
+    fn is_late(&self, now: Instant) -> bool {
+        self.budget.time.is_some_and(|most| now - self.started >= most)
+            || self.budget.deadline.is_some_and(|deadline| now >= deadline)
+    }
+
+    /// A meter for a side job that may report up to `allowance` positions, whatever the budget's
+    /// limit on them. `positions` and `memory` are what the rest of the job has taken.
     pub fn side_job(&self, positions: u64, memory: usize, allowance: u64) -> Self {
-        let most_positions = self.most_positions.min(positions.saturating_add(allowance));
+        let most_positions = positions.saturating_add(allowance);
         Self {
             spent_positions: Cell::new(positions),
             spent_memory: memory,

@@ -5,7 +5,7 @@ mod meter;
 mod pool;
 
 use std::fmt;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -109,6 +109,10 @@ impl Budget {
     pub(crate) fn ending_within(self, started: Instant, time: Duration) -> Self {
         let end = started.checked_add(time.min(self.time.unwrap_or(time)));
         Self { deadline: self.deadline.into_iter().chain(end).min(), ..self }
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.cancel.as_ref().is_some_and(|flag| flag.load(Relaxed))
     }
 
     /// Whether some limit other than memory ends every job.

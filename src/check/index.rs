@@ -1,6 +1,7 @@
 //! Checks of an indexed game's numbering and predecessors.
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
@@ -8,18 +9,17 @@ use super::{Coverage, Finding, Inspection, USUAL_POSITIONS, ensure, refuted, suc
 use crate::error::{Error, Fault, Result};
 use crate::indexed::Indexed;
 use crate::payoff::Payoff;
+use crate::tablebase::{Link, stages_of};
 
 /// A longer list of links is remembered instead of being searched again.
 const SHORT_LIST: usize = 128;
 const MOST_LINKS_REMEMBERED: usize = 1 << 24;
 
-/// All that a tablebase sees of a move: the other end's index, and whether the mover stays.
-type Link = (u64, bool);
-
 /// [`check`](crate::check()), and also a test of everything that a
 /// [`Tablebase`](crate::Tablebase) relies on: that states which share an index play alike, that
 /// `state_at` undoes `index`, and that `predecessors` neither misses nor invents a state, and is
-/// given for all states or none. It covers the positions that `check` does, and up to 50,000 indices besides.
+/// given for all states or none; and that no move leads to a later stage. It covers the positions
+/// that `check` does, and up to 50,000 indices besides.
 ///
 /// # Errors
 ///
@@ -36,15 +36,17 @@ pub fn check_index<G: Indexed<P>, P: Payoff>(game: &G) -> Result<Coverage> {
 pub fn check_index_up_to<G: Indexed<P>, P: Payoff>(game: &G, positions: usize) -> Result<Coverage> {
     let (lists, has_predecessors) =
         (RefCell::new(LongLists::new()), game.predecessors(&game.start()).is_some());
-    let inspect = |state: &G::State| inspect(game, state, has_predecessors, &lists);
+    let stages = stages_of(game)?;
+    let inspect = |state: &G::State| inspect(game, state, (&stages, has_predecessors), &lists);
     let coverage = survey(game, positions, inspect)?;
     let (count, most, mut random) =
         (game.index_count(), positions as u64, fastrand::Rng::with_seed(0));
     for index in
         (0..count.min(most)).map(|index| if count > most { random.u64(..count) } else { index })
     {
-        let Some(state) = game.state_at(index) else { continue };
-        let is_stuck = game.outcome(&state).is_none() && game.successors(&state).next().is_none();
+        let state = game.state_at(index).filter(|state| game.outcome(state).is_none());
+        let Some(state) = state else { continue };
+        let is_stuck = game.successors(&state).next().is_none();
         ensure(game.index(&state) == index, Fault::Index, || {
             format!("{state:?} has another index")
         })
@@ -60,19 +62,20 @@ pub fn check_index_up_to<G: Indexed<P>, P: Payoff>(game: &G, positions: usize) -
 fn inspect<G: Indexed<P>, P: Payoff>(
     game: &G,
     state: &G::State,
-    has_predecessors: bool,
+    (stages, has_predecessors): (&[Range<u64>], bool),
     lists: &RefCell<LongLists<G::State>>,
 ) -> Inspection {
-    let mut lists = lists.borrow_mut();
-    let stored = representative(game, state)?;
-    let link =
-        |from: &G::State, to: &G::State| (game.index(to), game.player(from) == game.player(to));
+    // Finals need no index, and a table need not hold the opening.
+    if game.outcome(state).is_some() || game.index(state) >= game.index_count() {
+        return Ok(());
+    }
+    let (mut lists, stored) = (lists.borrow_mut(), representative(game, state)?);
+    let stage = &stages[stages.partition_point(|stage| stage.end <= game.index(state))];
+    let link = |from: &G::State, to: &G::State| Link::of(game, from, to);
     let links = |from: &G::State| {
         HashSet::from_iter(successors(game, from).iter().map(|(_, to)| link(from, to)))
     };
-    let outcome = |state: &G::State| Some(game.outcome(state)?.into().seen_by(game.player(state)));
-    let plays_alike =
-        stored == *state || (outcome(&stored) == outcome(state) && links(&stored) == links(state));
+    let plays_alike = stored == *state || links(&stored) == links(state);
     ensure(plays_alike, Fault::Index, || {
         format!("{state:?} shares its index with {stored:?}, which plays differently")
     })?;
@@ -91,9 +94,12 @@ fn inspect<G: Indexed<P>, P: Payoff>(
         .map(|()| all)
     };
     let moves = successors(game, state);
-    for (_, next) in &moves {
+    for (_, next) in moves.iter().filter(|(_, next)| game.outcome(next).is_none()) {
         representative(game, next)?;
-        let is_listed = !has_predecessors || {
+        ensure(game.index(next) < stage.end, Fault::Index, || {
+            format!("{state:?} has a move to {next:?}, which `stages` puts in a later stage")
+        })?;
+        let is_listed = !has_predecessors || game.index(next) < stage.start || {
             // Asked only when needed: a list may cost its whole length to begin.
             let list = || {
                 predecessors(next)
@@ -106,7 +112,9 @@ fn inspect<G: Indexed<P>, P: Payoff>(
         })?;
     }
     for before in predecessors(state)?.into_iter().flatten() {
-        let is_ignored = representative(game, &before).is_err() || game.outcome(&before).is_some();
+        let is_ignored = game.outcome(&before).is_some()
+            || !stage.contains(&game.index(&before))
+            || representative(game, &before).is_err();
         let list = || Ok(game.successors(&before).map(|(_, next)| link(&before, &next)));
         let leads_here = is_ignored
             || lists.contains((Direction::Forward, &before), list, link(&before, state))?;

@@ -138,7 +138,7 @@ impl<'g, G: Game<P>, P: Payoff> Minmax<'g, G, P> {
         self.engine.lock().unwrap_or_else(|poisoned| {
             // The table holds only what was proven, even after a panic in the rules.
             let mut engine = poisoned.into_inner();
-            engine.drop_methods();
+            engine.end_question();
             self.engine.clear_poison();
             engine
         })
@@ -148,8 +148,8 @@ impl<'g, G: Game<P>, P: Payoff> Minmax<'g, G, P> {
         let ((root, one), mut engine) = (fold(&*self.game, state.clone()), self.engine());
         engine.test_symmetry(&self.game, state)?;
         let answer = engine.answer(self.facts(), &root, question.seen_by(one), &self.budget);
-        if !matches!(answer, Err(Error::Stopped { .. })) {
-            engine.drop_methods();
+        if answer.as_ref().is_err_and(|error| !matches!(error, Error::Stopped { .. })) {
+            engine.end_question();
         }
         Ok(answer?.seen_by(one))
     }

@@ -68,6 +68,12 @@ const BREADTH_FIRST_SHARES: (f64, f64) = (1.0 / 32.0, 32.0);
 const PATIENCE: (f64, f64) = (256.0, 8e9);
 const PATIENCE_WITHOUT_HOPE: (f64, f64) = (1.0 / 2.0, 16e6);
 
+/// At a restart, random games may take one part in this many of the test's effort, up to a most.
+pub(super) const PLAYOUT_PARTS: u64 = 4;
+pub(super) const MOST_PLAYOUT_EFFORT: u64 = 1 << 21;
+/// Scratch tables are never evicted, so they may take only one part in this many of the memory.
+pub(super) const SCRATCH_PARTS: usize = 4;
+
 /// A way to answer a test.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -152,7 +158,10 @@ pub(super) fn deserves_all_memory(maturity: f64) -> bool {
 /// Whether random games are hardly ever `drawn`, and end with a good part of the moves still to
 /// choose from, as in Hex. Games that are lost by running out of moves, as dominoes is, end with few.
 pub(super) fn is_sudden_death(drawn: f64, choice_at_end: f64) -> bool {
-    drawn < 0.002 && choice_at_end > 0.15
+    // Four in a row on 5x5 measures 0.005 and 0.66, Hex 0 and 0.4, and dominoes 0 and 0.09.
+    const MOST_DRAWN: f64 = 0.002;
+    const LEAST_CHOICE: f64 = 0.15;
+    drawn < MOST_DRAWN && choice_at_end > LEAST_CHOICE
 }
 
 /// What earlier questions have solved must not squeeze out the table.
@@ -182,9 +191,7 @@ pub(super) struct Turn {
 }
 
 /// The course of one question.
-pub(super) struct Policy<'b> {
-    tuning: Tuning,
-    budget: &'b Budget,
+pub(super) struct Policy {
     clock: f64,
     spent: [f64; 4],
     /// For each method that cannot go on: why, and on which test.
@@ -195,11 +202,9 @@ pub(super) struct Policy<'b> {
     short_of_room_since: Option<f64>,
 }
 
-impl<'b> Policy<'b> {
-    pub fn new(tuning: Tuning, budget: &'b Budget) -> Self {
+impl Policy {
+    pub fn new() -> Self {
         Self {
-            tuning,
-            budget,
             clock: FIRST_CLOCK,
             spent: [0.0; 4],
             stopped: [None; 4],
@@ -207,6 +212,16 @@ impl<'b> Policy<'b> {
             has_repeated: false,
             short_of_room_since: None,
         }
+    }
+
+    /// A question that is asked again may have more memory.
+    pub fn forget_shortage(&mut self) {
+        self.retry_crowded_out();
+        self.short_of_room_since = None;
+    }
+
+    fn retry_crowded_out(&mut self) {
+        self.stopped = self.stopped.map(|it| it.filter(|it| it.0 != Halt::OutOfRoom));
     }
 
     pub fn record(&mut self, turn: Turn, effort: u64, halt: Halt) {
@@ -218,7 +233,7 @@ impl<'b> Policy<'b> {
             Halt::OutOfRoom => {
                 if turn.method == Method::BreadthFirst {
                     // The list may have crowded out the others.
-                    self.stopped = self.stopped.map(|it| it.filter(|it| it.0 != Halt::OutOfRoom));
+                    self.retry_crowded_out();
                 }
                 self.stopped[turn.method as usize] = Some((halt, turn.test.window));
                 self.short_of_room_since.get_or_insert(self.total());
@@ -227,15 +242,20 @@ impl<'b> Policy<'b> {
     }
 
     /// `None` when the question is not likely to be answered within the memory.
-    pub fn next_turn(&mut self, inquiry: &Inquiry, evidence: &Evidence) -> Option<Turn> {
+    pub fn next_turn(
+        &mut self,
+        inquiry: &Inquiry,
+        evidence: &Evidence,
+        (tuning, budget): (&Tuning, &Budget),
+    ) -> Option<Turn> {
         self.has_repeated |= evidence.has_repeated;
         if evidence.has_pruned {
             self.short_of_room_since.get_or_insert(self.total());
         }
-        let tests = self.tests(inquiry);
+        let tests = self.tests(inquiry, tuning);
         let is_sure_to_finish = tests[Method::DepthFirst as usize].is_some()
             || tests[Method::Deepening as usize].is_some() && inquiry.horizon().is_some();
-        if !is_sure_to_finish && self.has_lost_patience(evidence)
+        if !is_sure_to_finish && self.has_lost_patience(evidence, budget)
             || tests.iter().all(Option::is_none)
         {
             return None;
@@ -243,7 +263,7 @@ impl<'b> Policy<'b> {
         let is_held_up = self.is_long || tests[Method::DepthFirst as usize].is_none();
         let may_lead =
             |it: &Method| tests[*it as usize].is_some_and(|it| it.horizon <= QUICK_PLIES);
-        let favourite = self.tuning.favourite.filter(may_lead);
+        let favourite = tuning.favourite.filter(may_lead);
         loop {
             for method in Method::ALL {
                 let share = match favourite {
@@ -296,10 +316,10 @@ impl<'b> Policy<'b> {
     }
 
     /// What each method would work on, if it can go on.
-    fn tests(&self, inquiry: &Inquiry) -> [Option<Test>; 4] {
+    fn tests(&self, inquiry: &Inquiry, tuning: &Tuning) -> [Option<Test>; 4] {
         let (goal, is_running) =
             (inquiry.question.goal(), |it: Method| self.stopped[it as usize].is_none());
-        let horizon = inquiry.horizon().filter(|&plies| plies as usize <= self.tuning.long_from);
+        let horizon = inquiry.horizon().filter(|&plies| plies as usize <= tuning.long_from);
         let own = Test { window: inquiry.test, goal, horizon: horizon.unwrap_or(0) };
         // A test on the distance meets a position once for each length of path to it, which is
         // quadratic in a long game. A full window finds each exact value once.
@@ -348,14 +368,14 @@ impl<'b> Policy<'b> {
         Some(Test { window, goal: Goal::Value, horizon })
     }
 
-    fn has_lost_patience(&self, evidence: &Evidence) -> bool {
+    fn has_lost_patience(&self, evidence: &Evidence, budget: &Budget) -> bool {
         let Some(since) = self.short_of_room_since else { return false };
-        if evidence.has_proven_any && self.budget.is_finite() {
+        if evidence.has_proven_any && budget.is_finite() {
             return false;
         }
         let (per_byte, most) =
             if evidence.has_proven_any { PATIENCE } else { PATIENCE_WITHOUT_HOPE };
-        self.total() - since >= (per_byte * self.budget.memory_limit() as f64).min(most)
+        self.total() - since >= (per_byte * budget.memory_limit() as f64).min(most)
     }
 
     fn total(&self) -> f64 {

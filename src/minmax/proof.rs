@@ -47,6 +47,9 @@ impl<G: Game<P>, P: Payoff> Minmax<'_, G, P> {
             let proven = self.proven(&state).worst_for(player);
             let is_better = needed != Value::DRAW && proven.has_distance();
             let aim = if is_better && proven.is_at_least(player, needed) { proven } else { needed };
+            // Without a distance to shorten, the moves could go round in a loop.
+            let aim =
+                if aim == Value::DRAW || aim.has_distance() { aim } else { self.value(&state)? };
             let (mut options, mut chosen) = (moves(game, &state)?, None);
             if game.player(&state) == player {
                 let place = self.move_that_keeps(&options, player, aim.after_move())?;

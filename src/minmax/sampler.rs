@@ -23,12 +23,19 @@ pub(super) struct Sampler<State> {
     pub keys: KeyWitnesses<State>,
     pub tests: u64,
     moves_listed: usize,
+    moves_listed_for_roots: usize,
 }
 
 impl<State: Clone + Eq + std::fmt::Debug> Sampler<State> {
     pub fn new() -> Self {
         let random = fastrand::Rng::with_seed(0);
-        Self { random, keys: KeyWitnesses::new(), tests: 0, moves_listed: 0 }
+        Self {
+            random,
+            keys: KeyWitnesses::new(),
+            tests: 0,
+            moves_listed: 0,
+            moves_listed_for_roots: 0,
+        }
     }
 
     /// Whether a search that has taken this `effort` owes a test.
@@ -77,8 +84,8 @@ impl<State: Clone + Eq + std::fmt::Debug> Sampler<State> {
         game: &G,
         state: &State,
     ) -> Result<()> {
-        if self.moves_listed < FREE_MOVES {
-            self.moves_listed += spot_check::symmetry(game, state)?;
+        if self.moves_listed_for_roots < FREE_MOVES {
+            self.moves_listed_for_roots += 1 + spot_check::symmetry(game, state)?;
         }
         Ok(())
     }

@@ -87,7 +87,9 @@ impl<const LEADERS: usize> Leaders<LEADERS> {
                 (*set, digits) = (sets[digits % sets.len()], digits / sets.len());
             }
             let is_new = self.placements[self.number_of(&pieces, ranks)] == BARRED;
-            if !is_new || union(&pieces).count_ones() != amounts.iter().sum() || !is_allowed(pieces)
+            if !is_new
+                || union(&pieces).count_ones() != amounts.iter().sum::<u32>()
+                || !is_allowed(pieces)
             {
                 continue;
             }

@@ -53,6 +53,8 @@ impl<G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Picture<'_, G, S, P> {
     ) -> Result<Outline<G::State, G::Move>> {
         let (game, budget) = (self.solver.game(), self.solver.budget());
         let (meter, limit) = (budget.start()?, self.limit.unwrap_or(usual_limit));
+        // A table refuses a start that it does not hold, before the rules are asked about it.
+        self.solver.value(start).map_err(|error| timed_by(&meter, error))?;
         let folded = strategy.filter(|_| self.is_folded).map(|it| it.fold(game, budget));
         let folded = folded.transpose()?;
         let family = |state: &G::State| match self.is_folded {

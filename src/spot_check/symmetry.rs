@@ -58,7 +58,11 @@ pub(crate) fn symmetry<G: Game<P>, P: Payoff>(game: &G, state: &G::State) -> Res
     }
     let (own, images) =
         (folded_successors(game, state, Player::One)?, folded_successors(game, &image, one)?);
-    if own == images { Ok(2 * own.len()) } else { refuted("has other moves") }
+    if own == images {
+        Ok(2 * own.len())
+    } else {
+        refuted("has other moves, or symmetric states have more than one form")
+    }
 }
 
 /// The set of the canonical successors, as hashes: a collision could only hide a slip. Each says

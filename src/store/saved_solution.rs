@@ -223,6 +223,10 @@ impl<G: Game<P, State: Serialize + DeserializeOwned>, P: Payoff> Solver<G, P>
     }
 
     fn value(&self, state: &G::State) -> Result<Value> {
+        self.look_up(state)?.ok_or_else(|| Error::unsolved(state))
+    }
+
+    fn look_up(&self, state: &G::State) -> Result<Option<Value>> {
         let (stored, one) = fold(&*self.game, state.clone());
         let hash = stable_hash(&stored);
         let part = (hash % self.parts.len() as u64) as usize;
@@ -236,7 +240,7 @@ impl<G: Game<P, State: Serialize + DeserializeOwned>, P: Payoff> Solver<G, P>
         };
         let code =
             self.cache.with((part, number), &self.budget, read, |it| it.get(&stored).copied())?;
-        Ok(reader.value(code.ok_or_else(|| Error::unsolved(state))?)?.seen_by(one))
+        code.map(|code| Ok(reader.value(code)?.seen_by(one))).transpose()
     }
 }
 

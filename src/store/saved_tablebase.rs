@@ -11,7 +11,7 @@ use super::folder::open_stages;
 use super::stage_file::{self, Block, StageFile};
 use super::writer::{DRAFT_PREFIX, Draft};
 use crate::budget::Budget;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::held::Held;
 use crate::indexed::Indexed;
 use crate::payoff::{Outcome, Payoff};
@@ -207,6 +207,11 @@ impl<G: Indexed<P>, P: Payoff> Solver<G, P> for SavedTablebase<'_, G, P> {
 
     #[inline]
     fn value(&self, state: &G::State) -> Result<Value> {
+        self.look_up(state)?.ok_or_else(|| Error::unsolved(state))
+    }
+
+    #[inline]
+    fn look_up(&self, state: &G::State) -> Result<Option<Value>> {
         look_up(self.game(), state, |index| self.stored(index))
     }
 }

@@ -17,14 +17,14 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Range, RangeBounds};
 
-pub(crate) use plan::Plan;
+pub(crate) use plan::{Plan, stages_of};
+pub(crate) use spot_check::Link;
 pub(crate) use table::Table;
 pub use tally::MoverCounts;
 pub(crate) use tally::{Pages, Tally};
 #[cfg(feature = "store")]
 pub(crate) use {
     cells::{Cells, Packing},
-    plan::stages_of,
     table::UNUSED,
 };
 
@@ -131,12 +131,11 @@ pub(crate) fn look_up<G: Indexed<P>, P: Payoff>(
     game: &G,
     state: &G::State,
     stored: impl FnOnce(u64) -> Result<Option<Value>>,
-) -> Result<Value> {
+) -> Result<Option<Value>> {
     if let Some(outcome) = game.outcome(state) {
-        return Ok(outcome.into());
+        return Ok(Some(outcome.into()));
     }
-    let value = stored(game.index(state))?.ok_or_else(|| Error::unsolved(state))?;
-    Ok(value.seen_by(game.player(state)))
+    Ok(stored(game.index(state))?.map(|value| value.seen_by(game.player(state))))
 }
 
 impl<G: Indexed<P>, P: Payoff> Pages for Tablebase<'_, G, P> {
@@ -164,6 +163,11 @@ impl<G: Indexed<P>, P: Payoff> Solver<G, P> for Tablebase<'_, G, P> {
 
     #[inline]
     fn value(&self, state: &G::State) -> Result<Value> {
+        self.look_up(state)?.ok_or_else(|| Error::unsolved(state))
+    }
+
+    #[inline]
+    fn look_up(&self, state: &G::State) -> Result<Option<Value>> {
         look_up(&*self.game, state, |index| Ok(Table::stored(&self.tables, index)))
     }
 }

@@ -37,14 +37,24 @@ pub(super) fn spot_check<G: Indexed<P>, P: Payoff>(
 }
 
 /// All that a tablebase sees of a move.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Link {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Link {
     /// It ends the game, with this value for the mover.
     Final(Value),
     To {
         index: u64,
         keeps_turn: bool,
     },
+}
+
+impl Link {
+    pub fn of<G: Indexed<P>, P: Payoff>(game: &G, from: &G::State, to: &G::State) -> Self {
+        let mover = game.player(from);
+        match game.outcome(to) {
+            Some(outcome) => Self::Final(outcome.into().seen_by(mover)),
+            None => Self::To { index: game.index(to), keeps_turn: game.player(to) == mover },
+        }
+    }
 }
 
 struct SpotCheck<'a, G, P> {
@@ -188,11 +198,7 @@ impl<G: Indexed<P>, P: Payoff> SpotCheck<'_, G, P> {
 
     fn link(&mut self, from: &G::State, to: &G::State) -> Link {
         self.work += 1;
-        let (game, mover) = (self.game, self.game.player(from));
-        match game.outcome(to) {
-            Some(outcome) => Link::Final(outcome.into().seen_by(mover)),
-            None => Link::To { index: game.index(to), keeps_turn: game.player(to) == mover },
-        }
+        Link::of(self.game, from, to)
     }
 
     fn links(&mut self, state: &G::State) -> Result<Vec<Link>> {

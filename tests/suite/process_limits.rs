@@ -115,11 +115,10 @@ fn three_jobs_at_once() {
 #[test]
 fn heap_that_the_hash_does_not_show() {
     in_own_process("heap_that_the_hash_does_not_show", "-c 0", || {
-        let (budget, before) = (Budget::new().memory(16 << 20), peak_mebibytes());
+        let (budget, before) = (Budget::new().threads(1).memory(16 << 20), peak_mebibytes());
         both_run_out(&ternary(Unhashed(vec![0u8; 361])), &budget);
         both_run_out(&ternary(vec![None::<u64>; 100]), &budget);
-        // The allocator keeps what one thread has freed while another takes more.
-        assert!(peak_mebibytes() - before < 40, "{} MiB", peak_mebibytes() - before);
+        assert!(peak_mebibytes() - before < 28, "{} MiB", peak_mebibytes() - before);
     });
 }
 

@@ -194,7 +194,7 @@ fn each_method_answers_on_large_arenas() {
         let work = work_on(&loopy, eager(Some(Method::BreadthFirst)), &budget);
         assert!(work.breadth_first == work.expanded(), "{work:?}");
         let work = work_on(&loopy, Tuning::default(), &budget);
-        assert!(work.depth_first > 0 && work.best_first > 0 && work.spot_checks > 0, "{work:?}");
+        assert!(work.depth_first > 0 && work.breadth_first > 0 && work.spot_checks > 0, "{work:?}");
     }
 }
 
@@ -204,6 +204,33 @@ fn a_graph_that_outgrows_its_memory_is_pruned() {
         let budget = Budget::new().threads(threads).memory(250_000);
         let work = work_on(&wide_arena(1, 3000, 0, 1), eager(Some(Method::BestFirst)), &budget);
         assert!(work.prunings > 0 && work.memory <= 250_000, "{work:?}");
+    }
+}
+
+#[test]
+fn pruning_a_graph_with_loops_changes_no_answer() {
+    let mut prunings = 0;
+    for seed in 0..30 {
+        let arena = wide_arena(seed, 480, 2, 1);
+        let solution = solve_from(&arena, arena.spots(), &Budget::new()).unwrap();
+        for spot in arena.spots().into_iter().step_by(24) {
+            let budget = Budget::new().threads(1).memory(60_000).positions(1500);
+            let minmax = Minmax::with_budget(&arena, &budget).tuned(eager(Some(Method::BestFirst)));
+            let _ = minmax.score(&spot);
+            assert!(solution.iter().all(|(spot, value)| minmax.proven(spot).contains(value)));
+            prunings += minmax.statistics().prunings;
+        }
+    }
+    assert!(prunings > 100, "{prunings}");
+}
+
+#[test]
+fn a_strategy_leaves_a_loop_that_bounds_call_won() {
+    let arena = TestArena::parse("r Two small x; x One y big; y Two x; small +1; big +2");
+    for salt in 0..12 {
+        let game = arena.with_knowledge(salt);
+        let (strategy, promise) = Minmax::new(&game).strategy(&game.start(), Player::One).unwrap();
+        strategy.verify_value(&game, promise, &Budget::new()).unwrap();
     }
 }
 

@@ -124,6 +124,24 @@ fn a_loop_without_end_does_not_hide_a_quick_win() {
 }
 
 #[test]
+fn asking_again_under_a_limit_on_positions_gets_there() {
+    let steps = |(corridor, left)| vec![(corridor, 5000), (corridor, left - 1)];
+    let game = corridors(&steps);
+    let minmax = Minmax::with_budget(&game, &alone(1 << 30).positions(500));
+    let value = (0..1000).find_map(|_| minmax.value(&(0, 5000)).ok());
+    assert_eq!(value, Some(Value::win(Player::One, 5000)));
+}
+
+#[test]
+fn a_lower_memory_limit_drops_the_work_in_progress() {
+    let game = corridors(&straight);
+    let minmax = Minmax::with_budget(&game, &alone(1 << 30).positions(150_000));
+    assert!(minmax.value(&(0, 200_000)).is_err());
+    let minmax = minmax.rebudget(&alone(1 << 19));
+    assert!(!minmax.is_at_least(&(0, 200_000), Player::One, Value::win(Player::One, 500)).unwrap());
+}
+
+#[test]
 fn a_cancelled_search_resumes() {
     let (flag, calls) = (Arc::new(AtomicBool::new(false)), AtomicU64::new(0));
     let steps = |(corridor, left): Place| {

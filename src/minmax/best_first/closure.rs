@@ -34,7 +34,7 @@ impl<State: Eq + Hash> Graph<State> {
                         std::mem::replace(&mut first_link[link.child as usize], links.len() as u32);
                     links.push(Link { parent, edge, next });
                     awaited[parent as usize] += 1;
-                } else if link.numbers == Numbers::HOPELESS {
+                } else if !link.numbers.has_hope() && !link.numbers.is_settled() {
                     // Its child was pruned, so nothing is known against it.
                     link.numbers = Numbers { proof: Numbers::LARGEST, disproof: 1 };
                 }

@@ -221,6 +221,7 @@ impl<State: Eq + Hash> Graph<State> {
                 edge.child = *number;
             }
             let position = self.positions.as_slice()[old as usize].clone();
+            kept.positions.calibrate(|it| self.positions.heap_of(it));
             kept.add(position, self.node(old).clone(), &edges);
         }
         *self = kept;

@@ -8,7 +8,7 @@ use std::hash::Hash;
 
 use super::Record;
 use super::follow::{Expansion, Found, expand, follow};
-use super::graph::{Graph, Lead, Numbers, ROOT, UNFOLLOWED};
+use super::graph::{Edge, Graph, Lead, Numbers, ROOT, UNFOLLOWED};
 use super::target::Target;
 use crate::budget::Meter;
 use crate::error::Result;
@@ -31,6 +31,8 @@ const EDGES_PER_EFFORT: u64 = 32;
 const OTHERS_MOVE_PENALTY: u64 = 3;
 /// Before it goes back into a node with this much work, it asks whether another thread has settled it.
 const SHARED_FROM: u32 = 16;
+/// The most moves that are followed at once, out of turn, so that the budget is still looked at.
+const MOST_WIDENED: usize = 256;
 
 /// A thread's place in its team.
 #[derive(Clone, Copy)]
@@ -57,6 +59,8 @@ pub(super) struct Prover<State> {
     /// Loops are closed when the graph has this many nodes, if one has been met.
     close_at: usize,
     pub has_met_loop: bool,
+    /// Whether it has followed a new move since it last closed the loops.
+    has_followed: bool,
     pub seat: Seat,
     pub record: Record,
     pub usage: Usage,
@@ -66,7 +70,16 @@ impl<State: Clone + Eq + Hash> Prover<State> {
     pub fn new() -> Self {
         let (path, record, usage) = Default::default();
         let (graph, seat) = (Graph::new(), Seat { number: 0, seats: 1 });
-        Self { graph, path, close_at: 0, has_met_loop: false, seat, record, usage }
+        Self {
+            graph,
+            path,
+            close_at: 0,
+            has_met_loop: false,
+            has_followed: false,
+            seat,
+            record,
+            usage,
+        }
     }
 
     pub fn nodes(&self) -> usize {
@@ -109,6 +122,9 @@ impl<State: Clone + Eq + Hash> Prover<State> {
         while self.graph.node(ROOT).verdict().is_none() && self.record.effort < end {
             let is_due = self.has_met_loop && self.nodes() >= self.close_at;
             if is_due || !self.graph.node(ROOT).numbers.has_hope() {
+                if !std::mem::take(&mut self.has_followed) {
+                    self.widen(facts, proven)?;
+                }
                 self.close();
             } else {
                 self.descend(facts, proven, end)?;
@@ -160,6 +176,30 @@ impl<State: Clone + Eq + Hash> Prover<State> {
                 }
             }
         }
+        Ok(())
+    }
+
+    /// Follows a new move of the oldest open nodes. Failures by repetition can hide all such moves from a
+    /// descent, which would then fail in the same way after every closure.
+    fn widen<G: Game<P, State = State>, P: Payoff>(
+        &mut self,
+        facts: Facts<G, P>,
+        proven: &Proven<G, P>,
+    ) -> Result<()> {
+        self.unwind();
+        let is_new = |edge: &Edge| edge.child == UNFOLLOWED && !edge.numbers.is_settled();
+        let new_move = |parent: u32| {
+            let node = self.graph.node(parent);
+            let place = self.graph.edges_of(parent).iter().position(is_new)?;
+            node.verdict().is_none().then_some((parent, node.edges.start + place as u32))
+        };
+        let links: Vec<_> =
+            (0..self.nodes() as u32).filter_map(new_move).take(MOST_WIDENED).collect();
+        for link in links {
+            let found = follow(facts, proven, &self.graph, link)?;
+            self.attach(link, found);
+        }
+        self.has_followed = false;
         Ok(())
     }
 
@@ -216,6 +256,7 @@ impl<State: Clone + Eq + Hash> Prover<State> {
     }
 
     fn attach(&mut self, (parent, edge): (u32, u32), found: Found<State>) {
+        self.has_followed = true;
         // The moves of the parent were listed again, up to this one.
         self.record.effort += FOLLOWING_EFFORT + self.graph.node(parent).edges.len() as u64 / 4;
         self.graph.edges[edge as usize].child = match found {
@@ -273,6 +314,7 @@ impl<State: Clone + Eq + Hash> Prover<State> {
         self.record.effort += FOLLOWING_EFFORT * self.nodes() as u64;
         if self.nodes() > 0 {
             self.graph.prune();
+            self.close_at = self.close_at.min(2 * self.nodes());
         }
     }
 }

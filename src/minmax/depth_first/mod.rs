@@ -17,7 +17,7 @@ use std::hash::Hash;
 
 use super::facts::Facts;
 use super::handle::Handle;
-use super::policy::{EXPANSION_EFFORT, Tuning};
+use super::policy::{EXPANSION_EFFORT, MOST_PLAYOUT_EFFORT, PLAYOUT_PARTS, SCRATCH_PARTS, Tuning};
 use super::proven::Proven;
 use super::table::Table;
 use super::teamwork::{self, Shift};
@@ -36,12 +36,6 @@ use search::Search;
 
 /// The most positions that a thread expands between looks at what the others have done.
 const SYNCHRONISE_EVERY: u64 = 128;
-/// Scratch tables are never evicted, so they may take only one part in this many of the memory.
-const SCRATCH_SHARE: usize = 4;
-
-/// At a restart, random games may take one part in this many of the test's effort, up to a most.
-const PLAYOUTS_SHARE: u64 = 4;
-const MOST_PLAYOUT_EFFORT: u64 = 1 << 21;
 
 /// One question to alpha-beta about a root.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -146,9 +140,9 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> DepthFirst<State> {
             self.restart_at = self.taken().saturating_mul(4);
             (active, self.restarts) = (0, self.restarts + 1);
             let effort =
-                (self.taken() * self.effort_each() / PLAYOUTS_SHARE).min(MOST_PLAYOUT_EFFORT);
+                (self.taken() * self.effort_each() / PLAYOUT_PARTS).min(MOST_PLAYOUT_EFFORT);
             if self.taken() >= tuning.playouts_from && effort > 2 * self.playouts.moves_listed {
-                self.playouts = Playouts::play(facts.game, root, effort);
+                self.playouts = Playouts::play(facts.game, root, effort, meter);
             }
         }
         // On a long path threads would only repeat each other.
@@ -247,7 +241,7 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> DepthFirst<State> {
     /// Gives each search a scratch table if one `is_wanted` and the memory allows it.
     pub fn adapt_scratch(&mut self, is_wanted: bool, heap_per_state: usize, meter: &Meter) {
         let bytes = self.searches.len() * Scratch::<State>::full_size(heap_per_state);
-        let is_wanted = is_wanted && meter.budget.has_room_for(SCRATCH_SHARE * bytes);
+        let is_wanted = is_wanted && meter.budget.has_room_for(SCRATCH_PARTS * bytes);
         self.searches.iter_mut().for_each(|search| search.scratch.adapt(is_wanted));
     }
 }

@@ -2,6 +2,7 @@
 //! are good, and the policy an idea of how the game ends.
 
 use super::history::{History, Tag};
+use crate::budget::Meter;
 use crate::game::Game;
 use crate::payoff::Payoff;
 use crate::value::{Player, Value};
@@ -29,13 +30,18 @@ pub(in crate::minmax) struct Playouts {
 
 impl Playouts {
     /// Plays until it has listed about `effort` moves. A player who can win at once does so.
-    pub(super) fn play<G: Game<P>, P: Payoff>(game: &G, root: &G::State, effort: u64) -> Self {
+    pub(super) fn play<G: Game<P>, P: Payoff>(
+        game: &G,
+        root: &G::State,
+        effort: u64,
+        meter: &Meter,
+    ) -> Self {
         let (mut random, mut history) = (fastrand::Rng::with_seed(0), History::awake());
         // For each slot: the games with that move, the sum of their results for One, and its mover.
         let mut records = vec![(0.0, 0.0, Player::One); History::SLOTS];
         let (mut games, mut drawn, mut total, mut moves_listed) = (0, 0, 0.0, 0);
         let (mut line, mut options, mut choices) = (Vec::new(), Vec::new(), [0; 2]);
-        while games < MOST_GAMES && moves_listed < effort {
+        while games < MOST_GAMES && moves_listed < effort && !meter.must_stop() {
             let (mut state, mut last_choice) = (root.clone(), 0);
             while game.outcome(&state).is_none() && line.len() < MOST_PLIES {
                 options.clear();

@@ -44,6 +44,7 @@ pub(super) struct Engine<G: Game<P>, P: Payoff> {
     listed: u64,
     /// And the moves.
     moves_listed: u64,
+    policy: Policy,
     sampler: Sampler<G::State>,
     /// The root of the latest question, and what is known of it. The table might evict that.
     latest: Option<(G::State, Bounds)>,
@@ -64,6 +65,7 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
             breadth_first: None,
             listed: 0,
             moves_listed: 0,
+            policy: Policy::new(),
             sampler: Sampler::new(),
             latest: None,
             expanded_before_question: 0,
@@ -120,14 +122,17 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
         let mut inquiry = Inquiry::new(question, facts.game.player(root), known);
         let job = Job { facts, root, meter: &budget.start()? };
         self.start_question(root, budget);
-        let mut policy = Policy::new(self.tuning, budget);
         while !inquiry.is_answered() {
-            let halt = if let Some(turn) = policy.next_turn(&inquiry, &self.evidence()) {
+            let halt = if let Some(turn) =
+                self.policy.next_turn(&inquiry, &self.evidence(), (&self.tuning, budget))
+            {
                 let before = self.effort();
-                let halt = self.take_turn(&job, turn)?;
+                let result = self.take_turn(&job, turn);
+                // A turn that is stopped counts too, or asking again would never get past it.
+                let halt = result.as_ref().map_or(Halt::Paused, |&halt| halt);
                 self.has_met_loop |= halt == Halt::Loop;
-                policy.record(turn, self.effort() - before, halt);
-                halt
+                self.policy.record(turn, self.effort() - before, halt);
+                result?
             } else {
                 self.list_alone(&job, &mut None)?
             };
@@ -136,6 +141,7 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
                 self.latest = Some((root.clone(), inquiry.known));
             }
         }
+        self.end_question();
         Ok(inquiry.known)
     }
 
@@ -143,16 +149,22 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
         self.expanded_before_question = self.expanded();
         // After a stop, the same root goes on with the work in progress.
         if self.latest.as_ref().is_none_or(|(latest, _)| latest != root) {
-            self.drop_methods();
+            self.end_question();
             self.latest = Some((root.clone(), Bounds::UNKNOWN));
         }
+        self.policy.forget_shortage();
         if !policy::may_keep_solved(self.proven.solved.memory(), budget) {
             self.proven.solved = Solved::new();
         }
     }
 
     /// Forgets the work in progress, and keeps what is proven.
-    pub fn drop_methods(&mut self) {
+    pub fn end_question(&mut self) {
+        self.drop_methods();
+        self.policy = Policy::new();
+    }
+
+    fn drop_methods(&mut self) {
         Method::ALL.into_iter().for_each(|method| self.drop_method(method));
     }
 
@@ -199,7 +211,7 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
     fn test_hooks(&mut self, facts: Facts<G, P>, root: &G::State) -> Result<()> {
         // The attractor relies on no hook but `canonical`, which it tests itself.
         let effort = self.effort() - self.listed - self.moves_listed;
-        if !self.sampler.is_due(effort) {
+        if !self.sampler.is_due(effort) || facts.game.outcome(root).is_some() {
             return Ok(());
         }
         let mut origins = vec![root];

@@ -10,7 +10,9 @@ use crate::minmax::depth_first::{Report, Test};
 use crate::minmax::halt::Halt;
 use crate::minmax::policy::{self, Method, Turn};
 use crate::minmax::proven::Proven;
+use crate::minmax::solved::Solved;
 use crate::payoff::Payoff;
+use crate::platform;
 use crate::retrograde::Exploration;
 use crate::window::Window;
 
@@ -29,6 +31,14 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
             };
             if !self.share_memory(job, method) {
                 self.drop_method(method);
+                self.fit_table(job);
+                platform::release_free_memory();
+                if !job.meter.has_room_for(self.memory()) {
+                    // The limit has been lowered since the others ran.
+                    self.drop_methods();
+                    self.proven.solved = Solved::new();
+                    self.fit_table(job);
+                }
                 if !matches!(halt, Halt::Settled(_)) {
                     halt = Halt::OutOfRoom;
                 }
@@ -130,6 +140,7 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
     ) -> Result<Halt> {
         self.drop_methods();
         self.proven = Proven::new();
+        platform::release_free_memory();
         list.get_or_insert_with(|| list_from::<_, P>(job.root.clone()));
         self.list(job, list, u64::MAX)
     }
@@ -146,6 +157,7 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
         let (before, moves_before, held) =
             (growing.listed(), growing.moves_listed(), self.memory());
         let others = self.spent().saturating_sub(before);
+        let allowance = allowance.min(job.meter.positions_left(self.spent()));
         let meter = job.meter.side_job(others, held, before.saturating_add(allowance));
         let settled =
             |it: &G::State| self.proven.solved.value(it).or_else(|| job.facts.probes.value(it));
