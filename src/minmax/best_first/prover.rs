@@ -31,6 +31,8 @@ const EDGES_PER_EFFORT: u64 = 32;
 const OTHERS_MOVE_PENALTY: u64 = 3;
 /// Before it goes back into a node with this much work, it asks whether another thread has settled it.
 const SHARED_FROM: u32 = 16;
+/// Steps that choose no new move may cost this much, and a closure's worth, before loops are closed.
+const IDLE_EFFORT: u64 = 1024;
 /// The most moves that are followed at once, out of turn, so that the budget is still looked at.
 const MOST_WIDENED: usize = 256;
 
@@ -61,6 +63,8 @@ pub(super) struct Prover<State> {
     pub has_met_loop: bool,
     /// Whether it has followed a new move since it last closed the loops.
     has_followed: bool,
+    /// Its effort when it last followed a move or closed the loops.
+    last_progress: u64,
     pub seat: Seat,
     pub record: Record,
     pub usage: Usage,
@@ -76,6 +80,7 @@ impl<State: Clone + Eq + Hash> Prover<State> {
             close_at: 0,
             has_met_loop: false,
             has_followed: false,
+            last_progress: 0,
             seat,
             record,
             usage,
@@ -121,7 +126,10 @@ impl<State: Clone + Eq + Hash> Prover<State> {
         }
         while self.graph.node(ROOT).verdict().is_none() && self.record.effort < end {
             let is_due = self.has_met_loop && self.nodes() >= self.close_at;
-            if is_due || !self.graph.node(ROOT).numbers.has_hope() {
+            // Around a loop, numbers can drive each other up with no new move ever being chosen.
+            let is_idle =
+                self.record.effort - self.last_progress > self.closing_effort() + IDLE_EFFORT;
+            if is_due || is_idle || !self.graph.node(ROOT).numbers.has_hope() {
                 if !std::mem::take(&mut self.has_followed) {
                     self.widen(facts, proven)?;
                 }
@@ -168,7 +176,10 @@ impl<State: Clone + Eq + Hash> Prover<State> {
                 let runner_up = lead.runner_up.saturating_add(lead.runner_up / PATIENCE + 1);
                 let limits = Numbers {
                     proof: limits.proof.min(runner_up),
-                    disproof: limits.disproof - own.disproof + childs.disproof,
+                    disproof: match limits.disproof {
+                        u32::MAX => u32::MAX,
+                        limit => limit - own.disproof + childs.disproof,
+                    },
                 };
                 self.enter(edge.child, lead.edge, limits.for_mover(node.attacker_moves));
                 if self.seat.seats > 1 && self.graph.node(edge.child).work >= SHARED_FROM {
@@ -259,6 +270,7 @@ impl<State: Clone + Eq + Hash> Prover<State> {
         self.has_followed = true;
         // The moves of the parent were listed again, up to this one.
         self.record.effort += FOLLOWING_EFFORT + self.graph.node(parent).edges.len() as u64 / 4;
+        self.last_progress = self.record.effort;
         self.graph.edges[edge as usize].child = match found {
             Found::Node(child) => child,
             Found::New(expansion) => self.add(expansion),
@@ -282,11 +294,17 @@ impl<State: Clone + Eq + Hash> Prover<State> {
         number
     }
 
+    /// What a pass over the whole graph costs.
+    fn closing_effort(&self) -> u64 {
+        FOLLOWING_EFFORT * self.nodes() as u64
+    }
+
     fn close(&mut self) {
         self.unwind();
         self.graph.close();
         self.record.closures += 1;
-        self.record.effort += FOLLOWING_EFFORT * self.nodes() as u64;
+        self.record.effort += self.closing_effort();
+        self.last_progress = self.record.effort;
         self.close_at = 4 * self.nodes();
     }
 
@@ -311,7 +329,7 @@ impl<State: Clone + Eq + Hash> Prover<State> {
     pub fn prune<G: Game<P, State = State>, P: Payoff>(&mut self, game: &G, table: &Table<G, P>) {
         self.unwind();
         self.store_settled(game, table);
-        self.record.effort += FOLLOWING_EFFORT * self.nodes() as u64;
+        self.record.effort += self.closing_effort();
         if self.nodes() > 0 {
             self.graph.prune();
             self.close_at = self.close_at.min(2 * self.nodes());
