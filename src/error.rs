@@ -78,6 +78,10 @@ pub enum Error {
         line: Vec<String>,
     },
 
+    /// The values around a state do not fit together: a hook is wrong, or the rules are unstable.
+    #[error("the game contradicts itself at {0}: `check` can say how")]
+    Inconsistent(String),
+
     /// An argument or a game's parameter makes no sense.
     #[error("{0}")]
     Invalid(String),

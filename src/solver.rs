@@ -185,5 +185,5 @@ pub(crate) fn timed_by(meter: &Meter, error: Error) -> Error {
 
 /// The error for values that contradict the rules.
 pub(crate) fn inconsistent(state: &impl std::fmt::Debug) -> Error {
-    Error::Invalid(format!("the game contradicts itself at {state:?}: `check` can say how"))
+    Error::Inconsistent(format!("{state:?}"))
 }

@@ -30,6 +30,7 @@ const PLIES_BEFORE_THE_END: [usize; 4] = [16, 10, 6, 3];
 
 /// How much of a game a check covered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Coverage {
     /// The different positions that were examined.
     pub positions: u64,

@@ -13,6 +13,7 @@ use crate::value::{Player, Value};
 /// What the player does while there is no win to force. Either way the move keeps the result: a
 /// draw is never risked. With a win to force, the player makes a best move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Style {
     /// Any such move, each as likely.
     Random,

@@ -7,6 +7,7 @@
 mod alarm;
 mod claims;
 mod history;
+mod node;
 mod playouts;
 mod scratch;
 mod search;

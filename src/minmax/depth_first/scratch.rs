@@ -18,6 +18,12 @@ const LIGHT_WORK: u64 = 16;
 const DEPTHS: usize = 128;
 const SAMPLE_EVERY: u64 = 128;
 const ENOUGH_SAMPLES: u64 = 128;
+/// At these percentages of lost results it serves more depths, fewer, and none.
+const FEW_LOST: u64 = 25;
+const MANY_LOST: u64 = 51;
+const TOO_MANY_LOST: u64 = 71;
+/// Beyond this many, the counts of expansions are halved, so that they follow the search.
+const RECENT_EXPANSIONS: u64 = 1 << 16;
 
 pub(super) struct Scratch<State> {
     /// A byte of each slot's hash. They fit the first cache, and a miss reads nothing else.
@@ -77,9 +83,9 @@ impl<State: Eq> Scratch<State> {
             return;
         }
         let light_work = match self.repeats * 100 / self.samples {
-            ..25 => (self.light_work * 4).min(LIGHT_WORK),
-            25..=50 => self.light_work,
-            51..=70 => self.light_work / 4,
+            ..FEW_LOST => (self.light_work * 4).min(LIGHT_WORK),
+            FEW_LOST..MANY_LOST => self.light_work,
+            MANY_LOST..TOO_MANY_LOST => self.light_work / 4,
             _ => 0,
         };
         if light_work != self.light_work {
@@ -106,7 +112,7 @@ impl<State: Eq> Scratch<State> {
                 }
             }
         }
-        if at_or_below > 1 << 16 || self.expansions[DEPTHS - 1] > 0 {
+        if at_or_below > RECENT_EXPANSIONS || self.expansions[DEPTHS - 1] > 0 {
             self.expansions.iter_mut().for_each(|count| *count /= 2);
         }
     }

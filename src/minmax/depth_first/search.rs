@@ -6,6 +6,7 @@ use super::Test;
 use super::alarm::Alarm;
 use super::claims::Claims;
 use super::history::{History, Mark, Tag};
+use super::node::{Node, Trail};
 use super::scratch::Scratch;
 use super::tally::Tally;
 use crate::error::{Error, Result};
@@ -35,80 +36,6 @@ const CHECK_EVERY_CHILDREN: usize = 4096;
 const BLOCK_BONUS: i64 = 1 << 53;
 /// The rank of a child that another thread was working on.
 const DEFERRED: i64 = i64::MIN;
-
-struct Node<State> {
-    state: State,
-    place: Place,
-    /// Its priority, and then how early it was listed.
-    rank: i64,
-    tag: Tag,
-    one: Player,
-}
-
-impl<State: Eq> Node<State> {
-    /// The player who has One's part in the canonical state.
-    #[inline(always)]
-    fn one<G: Game<P>, P: Payoff>(&self) -> Player {
-        if G::EXCHANGES_PLAYERS { self.one } else { Player::One }
-    }
-
-    /// What the table says about the move that leads here.
-    #[inline(always)]
-    fn stored<G: Game<P, State = State>, P: Payoff>(
-        &self,
-        game: &G,
-        table: &mut Handle<Table<G, P>>,
-    ) -> Bounds {
-        table.get(game, self.place, &self.state).seen_by(self.one::<G, P>())
-    }
-
-    /// The same, from whichever table serves this depth.
-    #[inline(always)]
-    fn look_up<G: Game<P, State = State>, P: Payoff>(
-        &self,
-        game: &G,
-        depth: usize,
-        scratch: &Scratch<State>,
-        table: &mut Handle<Table<G, P>>,
-    ) -> Bounds {
-        if scratch.serves(depth) {
-            scratch.get(self.place, &self.state).seen_by(self.one::<G, P>())
-        } else {
-            self.stored(game, table)
-        }
-    }
-}
-
-/// Lookups in main memory, which trail behind their prefetches. The children that they do not
-/// settle are moved together.
-struct Trail {
-    probed: usize,
-    kept: usize,
-}
-
-impl Trail {
-    /// Looks up all but the last `lag` children.
-    #[inline(always)]
-    fn follow<G: Game<P>, P: Payoff>(
-        &mut self,
-        game: &G,
-        waiting: &mut [Node<G::State>],
-        lag: usize,
-        table: &mut Handle<Table<G, P>>,
-        tally: &mut Tally,
-    ) {
-        while self.probed + lag < waiting.len() && !tally.is_cut_off() {
-            let child = &waiting[self.probed];
-            if !tally.absorb(child.stored(game, table)) {
-                if self.kept != self.probed {
-                    waiting.swap(self.kept, self.probed);
-                }
-                self.kept += 1;
-            }
-            self.probed += 1;
-        }
-    }
-}
 
 /// A position on the path.
 struct Frame<State> {

@@ -28,6 +28,7 @@ impl fmt::Display for Verdict {
 
 /// The move that a depth-limited search chose.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Choice<Move> {
     /// The first of the moves that look best. With [`Verdict::Exact`], the first that is proven to
     /// keep the value.

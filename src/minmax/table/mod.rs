@@ -31,6 +31,10 @@ use packed::Packed;
 
 /// Entries in a bucket. When it is full, the one that was cheapest to find makes room.
 const WAYS: usize = 8;
+/// A part grows when it is this full. Beyond that, more and more buckets would evict.
+const CROWDED_PERCENT: usize = 60;
+/// A smaller part grows fourfold, since fewer rebuilds then matter more than spare room.
+const SMALL_BUCKETS: usize = 1 << 16;
 const PACKED: usize = 0;
 const KEYED: usize = 1;
 const WHOLE: usize = 2;
@@ -143,9 +147,8 @@ impl<G: Game<P>, P: Payoff> Table<G, P> {
         if index == PACKED && needed > buckets && entries[KEYED] > needed / WAYS {
             return needed;
         }
-        let is_crowded = entries[index] * 5 > buckets * WAYS * 3;
-        // While it is small, fewer rebuilds matter more than spare room.
-        let growth = if buckets < 1 << 16 { 4 } else { 2 };
+        let is_crowded = entries[index] * 100 > buckets * WAYS * CROWDED_PERCENT;
+        let growth = if buckets < SMALL_BUCKETS { 4 } else { 2 };
         if is_crowded { (buckets * growth).max(32) } else { buckets }
     }
 

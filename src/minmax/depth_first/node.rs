@@ -1,0 +1,85 @@
+//! A position in the search, and looking it up in the tables.
+
+use super::history::Tag;
+use super::scratch::Scratch;
+use super::tally::Tally;
+use crate::game::Game;
+use crate::knowledge::Bounds;
+use crate::minmax::handle::Handle;
+use crate::minmax::table::{Place, Table};
+use crate::payoff::Payoff;
+use crate::value::Player;
+
+pub(super) struct Node<State> {
+    pub state: State,
+    pub place: Place,
+    /// Its priority, and then how early it was listed.
+    pub rank: i64,
+    pub tag: Tag,
+    pub one: Player,
+}
+
+impl<State: Eq> Node<State> {
+    /// The player who has One's part in the canonical state.
+    #[inline(always)]
+    pub fn one<G: Game<P>, P: Payoff>(&self) -> Player {
+        if G::EXCHANGES_PLAYERS { self.one } else { Player::One }
+    }
+
+    /// What the table says about the move that leads here.
+    #[inline(always)]
+    pub fn stored<G: Game<P, State = State>, P: Payoff>(
+        &self,
+        game: &G,
+        table: &mut Handle<Table<G, P>>,
+    ) -> Bounds {
+        table.get(game, self.place, &self.state).seen_by(self.one::<G, P>())
+    }
+
+    /// The same, from whichever table serves this depth.
+    #[inline(always)]
+    pub fn look_up<G: Game<P, State = State>, P: Payoff>(
+        &self,
+        game: &G,
+        depth: usize,
+        scratch: &Scratch<State>,
+        table: &mut Handle<Table<G, P>>,
+    ) -> Bounds {
+        if scratch.serves(depth) {
+            scratch.get(self.place, &self.state).seen_by(self.one::<G, P>())
+        } else {
+            self.stored(game, table)
+        }
+    }
+}
+
+/// Lookups in main memory, which trail behind their prefetches. The children that they do not
+/// settle are moved together.
+pub(super) struct Trail {
+    pub probed: usize,
+    pub kept: usize,
+}
+
+impl Trail {
+    /// Looks up all but the last `lag` children.
+    #[inline(always)]
+    pub fn follow<G: Game<P>, P: Payoff>(
+        &mut self,
+        game: &G,
+        waiting: &mut [Node<G::State>],
+        lag: usize,
+        table: &mut Handle<Table<G, P>>,
+        tally: &mut Tally,
+    ) {
+        while self.probed + lag < waiting.len() && !tally.is_cut_off() {
+            let child = &waiting[self.probed];
+            if !tally.absorb(child.stored(game, table)) {
+                if self.kept != self.probed {
+                    waiting.swap(self.kept, self.probed);
+                }
+                self.kept += 1;
+            }
+            self.probed += 1;
+        }
+    }
+}
