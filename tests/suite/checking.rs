@@ -209,7 +209,8 @@ fn a_check_can_be_made_exhaustive() {
     assert_eq!((coverage.positions, coverage.is_exhaustive), (60_000, true));
 }
 
-/// Position 0 moves to each of `width` others, and these to the final. It counts what is listed.
+/// Position 0 moves to each of `width` others, these all to one more, and that to the final.
+/// It counts what is listed.
 struct Fan {
     width: u32,
     forgotten: Option<u32>,
@@ -222,12 +223,12 @@ impl Fan {
     }
 
     fn layer(&self, layer: u32) -> std::ops::Range<u32> {
-        let starts = [0, 0, 1, self.width + 1, self.width + 2];
+        let starts = [0, 0, 1, self.width + 1, self.width + 2, self.width + 3];
         starts[layer as usize]..starts[layer as usize + 1]
     }
 
     fn layer_of(&self, spot: u32) -> u32 {
-        1 + u32::from(spot > 0) + u32::from(spot > self.width)
+        1 + u32::from(spot > 0) + u32::from(spot > self.width) + u32::from(spot > self.width + 1)
     }
 }
 
@@ -248,13 +249,13 @@ impl Game for Fan {
     }
 
     fn outcome(&self, &spot: &u32) -> Option<Outcome> {
-        (spot > self.width).then_some(Outcome::DRAW)
+        (spot > self.width + 1).then_some(Outcome::DRAW)
     }
 }
 
 impl Indexed for Fan {
     fn index_count(&self) -> u64 {
-        u64::from(self.width) + 2
+        u64::from(self.width) + 3
     }
 
     fn index(&self, &spot: &u32) -> u64 {

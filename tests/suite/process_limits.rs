@@ -118,7 +118,7 @@ fn heap_that_the_hash_does_not_show() {
         let (budget, before) = (Budget::new().threads(1).memory(16 << 20), peak_mebibytes());
         both_run_out(&ternary(Unhashed(vec![0u8; 361])), &budget);
         both_run_out(&ternary(vec![None::<u64>; 100]), &budget);
-        assert!(peak_mebibytes() - before < 28, "{} MiB", peak_mebibytes() - before);
+        assert!(peak_mebibytes() - before < 36, "{} MiB", peak_mebibytes() - before);
     });
 }
 

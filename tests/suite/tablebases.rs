@@ -66,7 +66,10 @@ proptest! {
 
     #[test]
     fn stages_change_no_value(game in staged_arenas(40)) {
-        attractor::check_index(&game).unwrap();
+        // `check_index` refuses predecessors that are given for only some states.
+        if game.silent.is_none_or(|every| every == 1) {
+            attractor::check_index(&game).unwrap();
+        }
         let tablebase = Tablebase::solve(&game, &Budget::new()).unwrap();
         assert_equals_attractor(&tablebase, &game.arena);
         assert_equals_attractor(&Tablebase::solve(&Unscored(&game), &Budget::new()).unwrap(), &game.arena);

@@ -79,7 +79,7 @@ impl<G: Game<P>, P: Payoff> Table<G, P> {
     #[inline(always)]
     pub fn locate(game: &G, state: &G::State) -> Place {
         Place(match game.wide_key(state) {
-            Some(key) => key.try_into().unwrap_or_else(|_| hash_of(&key)),
+            Some(key) => key.try_into().unwrap_or_else(|_| spread(key)),
             None => hash_of(state),
         })
     }
@@ -91,7 +91,7 @@ impl<G: Game<P>, P: Payoff> Table<G, P> {
             Some(key) if is_narrow(key) => {
                 self.packed.prefetch(word);
                 if self.usage.entries[KEYED] > 0 {
-                    self.keyed.prefetch(hash_of(&key));
+                    self.keyed.prefetch(spread(key));
                 }
             }
             Some(_) => self.keyed.prefetch(word),
@@ -171,9 +171,9 @@ impl<G: Game<P>, P: Payoff> Handle<'_, Table<G, P>> {
         let Some(key) = game.wide_key(state) else { return part!(self, .whole).get(word, state) };
         let mut known = if is_narrow(key) { self.packed.get(word) } else { Bounds::UNKNOWN };
         if self.usage.entries[KEYED] | self.usage.entries[WHOLE] > 0 {
-            known = known.and(part!(self, .keyed).get(hash_of(&key), &halves(key)));
+            known = known.and(part!(self, .keyed).get(spread(key), &halves(key)));
             if self.usage.entries[WHOLE] > 0 {
-                known = known.and(part!(self, .whole).get(hash_of(&key), state));
+                known = known.and(part!(self, .whole).get(spread(key), state));
             }
         }
         known
@@ -198,7 +198,7 @@ impl<G: Game<P>, P: Payoff> Handle<'_, Table<G, P>> {
                 }
                 usage.refused_key = usage.refused_key.max(word);
             }
-            word = hash_of(&key);
+            word = spread(key);
             if Compact::pack(bounds).is_some() {
                 let took_free_slot = part!(self, .keyed).put(word, halves(key), bounds, work);
                 return usage.entries[KEYED] += usize::from(took_free_slot);
@@ -206,6 +206,12 @@ impl<G: Game<P>, P: Payoff> Handle<'_, Table<G, P>> {
         }
         usage.entries[WHOLE] += usize::from(part!(self, .whole).put(word, state, bounds, work));
     }
+}
+
+/// One round of hashing leaves the low bits alike for keys that differ only in their high bits.
+#[inline(always)]
+fn spread(key: u128) -> u64 {
+    hash_of(&hash_of(&key))
 }
 
 #[inline(always)]

@@ -118,7 +118,9 @@ fn absolute(path: &Path) -> PathBuf {
 fn build() {
     for (arguments, flags) in [
         (
-            "--manifest-path ../../Cargo.toml --target-dir ../../target --examples --features cluster",
+            "--manifest-path ../../Cargo.toml --target-dir ../../target --features cluster \
+             --example cluster --example connect_four --example dominoes --example morris \
+             --example quixo --example word_game",
             "",
         ),
         ("--target-dir target --bin ours --bin plain --bin tables", ""),
