@@ -219,6 +219,12 @@ impl Error {
         }
     }
 
+    /// A hook contradicts the rules, at a position that `reason` names.
+    #[cold]
+    pub(crate) fn slip(fault: Fault, reason: String) -> Self {
+        Self::Refuted { fault, reason, line: Vec::new() }
+    }
+
     /// Refuses a `count` above `limit`.
     #[inline]
     pub(crate) fn ensure_at_most(count: usize, limit: usize, what: &'static str) -> Result<()> {

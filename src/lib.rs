@@ -31,42 +31,53 @@ mod retrograde;
 mod shifts;
 mod solver;
 mod spot_check;
+mod storage;
 #[cfg(feature = "store")]
 mod store;
 mod strategy;
 pub mod study;
 mod symmetry;
 mod tablebase;
+mod topics;
 mod value;
 mod verify;
 mod window;
 mod wording;
 
-pub use arena::{Arena, GraphGame};
-pub use budget::{Budget, Limit, Progress};
-pub use check::{Coverage, check, check_index, check_index_up_to, check_up_to};
+pub use budget::Budget;
+pub use check::check;
+pub use error::{Error, Result};
+pub use game::Game;
+pub use minmax::Minmax;
+pub use payoff::{Outcome, Score};
+pub use retrograde::{Solution, solve, solve_from};
+pub use solver::Solver;
+pub use topics::*;
+pub use value::{Player, Value};
+
+// The names of the topics can be used from the root too, but are documented only once.
 #[cfg(feature = "cluster")]
-pub use cluster::{Cluster, Summary};
-pub use error::{Error, Fault, FileProblem, Result};
-pub use game::{Game, Plain, replay};
-pub use held::Held;
-pub use indexed::Indexed;
-pub use knowledge::{Bounds, Candidate, Goal};
-pub use minmax::{Choice, Lookahead, Minmax, Statistics, Verdict, Viewpoint};
+#[doc(hidden)]
+pub use clusters::*;
+#[cfg(feature = "store")]
+#[doc(hidden)]
+pub use files::*;
+#[doc(hidden)]
+pub use {
+    errors::*,
+    generic::*,
+    graphs::*,
+    hooks::*,
+    play::{Agent, DepthLimited, Dice, Match, Odds, OddsOptions, Perfect, Random, Style},
+    results::*,
+    search::*,
+    strategies::*,
+    tablebases::*,
+};
+
+// For the crate's own tests.
 #[doc(hidden)]
 pub use minmax::{Method, Tuning};
-pub use payoff::{Outcome, Payoff, Score};
-pub use picture::Picture;
-pub use play::{Agent, DepthLimited, Dice, Match, Odds, OddsOptions, Perfect, Random, Style};
-pub use progress::StageProgress;
-pub use retrograde::{Attractor, Counts, GraphSolution, Solution, solve, solve_from};
-pub use solver::{Ending, Line, Solver};
-#[cfg(feature = "store")]
-pub use store::{SavedSolution, SavedTablebase};
-pub use strategy::{Sheet, Strategy};
-pub use tablebase::{MoverCounts, Tablebase};
-pub use value::{Player, Value};
-pub use window::Window;
 
 /// Runs the code in the manual as tests.
 #[cfg(all(doctest, feature = "games", feature = "store"))]

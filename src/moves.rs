@@ -12,6 +12,9 @@ use crate::payoff::Payoff;
 const MAX_MOVES: usize = 1 << 24;
 const MAX_BYTES: usize = 1 << 30;
 
+/// A move, and the state that it leads to.
+pub(crate) type Successor<G, P> = (<G as Game<P>>::Move, <G as Game<P>>::State);
+
 /// A list to fill in plain loops, for [`Game::successors`]. It allocates nothing for up to `INLINE`
 /// moves, and grows past that as a `Vec` does. [`new`](Self::new) makes room for 64, and
 /// `Moves::<_, _, 200>::default()` for another number.

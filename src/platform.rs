@@ -50,7 +50,7 @@ pub(crate) fn with_best_instructions<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
-/// Asks the kernel to back a large array with huge pages, which spares random reads a page walk.
+/// Asks the kernel to back a large array with huge pages, which makes random reads faster.
 pub(crate) fn prefer_huge_pages<T>(array: &Vec<T>) {
     let bytes = array.capacity() * size_of::<T>();
     if bytes >= HUGE_PAGE {

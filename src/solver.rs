@@ -2,11 +2,12 @@
 
 use foldhash::{HashSet, HashSetExt};
 
-use crate::budget::{Budget, Limit, Meter};
+use crate::budget::{Budget, Meter};
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::moves::moves;
+use crate::moves::{Successor, moves};
 use crate::payoff::{Outcome, Payoff};
+use crate::progress::Limit;
 use crate::value::{Player, Value};
 
 /// Anything that knows the value of a state: a [`Solution`](crate::Solution), a
@@ -155,9 +156,6 @@ pub(crate) fn best_successor<G: Game<P>, P: Payoff>(
     let first = moves_that_keep(solver, state, solver.value(state)?)?.next();
     first.unwrap_or_else(|| Err(inconsistent(state)))
 }
-
-/// A move, and the state that it leads to.
-type Successor<G, P> = (<G as Game<P>>::Move, <G as Game<P>>::State);
 
 /// The best moves of a state whose `value` is known. Each is tested only when it is asked for.
 pub(crate) fn moves_that_keep<G: Game<P>, P: Payoff>(

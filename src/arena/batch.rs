@@ -1,14 +1,11 @@
 //! Asking the rules about many positions, so that the lookups of their moves overlap.
 
-use super::edges::{Edges, target};
-use super::ledger::{Ledger, Role};
-use super::states::{LOOKAHEAD, States, hash_of};
-use super::threshold;
 use crate::error::Result;
 use crate::game::Game;
 use crate::moves::for_each_move;
 use crate::payoff::Payoff;
 use crate::platform::with_best_instructions;
+use crate::storage::{Edges, PREFETCH_AHEAD, Role, States, Values, hash_of, target, threshold};
 use crate::symmetry::fold;
 use crate::value::{Player, Value};
 
@@ -152,7 +149,7 @@ impl<State: Eq + std::hash::Hash + std::fmt::Debug> Batch<State> {
     /// lookup is two dependent reads, so all the first ones go before all the second.
     pub fn look_up(&mut self, known: &States<State>) {
         for (index, pending) in self.pending.iter().enumerate() {
-            self.pending.get(index + LOOKAHEAD).inspect(|ahead| known.prefetch(ahead.hash));
+            self.pending.get(index + PREFETCH_AHEAD).inspect(|ahead| known.prefetch(ahead.hash));
             self.targets[pending.edge] = known.guess(pending.hash);
         }
         let mut unknown = 0;
@@ -188,16 +185,16 @@ impl<State: Eq + std::hash::Hash + std::fmt::Debug> Batch<State> {
     pub fn add_states(&mut self, states: &mut States<State>) {
         let mut pending = self.pending.drain(..);
         while let Some(Pending { edge, hash, state }) = pending.next() {
-            if let Some(ahead) = pending.as_slice().get(..=LOOKAHEAD) {
-                states.prefetch(ahead[LOOKAHEAD].hash);
-                states.guess(ahead[LOOKAHEAD / 2].hash);
+            if let Some(ahead) = pending.as_slice().get(..=PREFETCH_AHEAD) {
+                states.prefetch(ahead[PREFETCH_AHEAD].hash);
+                states.guess(ahead[PREFETCH_AHEAD / 2].hash);
             }
             self.targets[edge] = states.add_hashed(hash, state);
         }
     }
 
     /// Appends the positions' moves and roles to a graph's.
-    pub fn append_to(&mut self, moves: &mut Edges, ledger: &mut Ledger) {
+    pub fn append_to(&mut self, moves: &mut Edges, values: &mut Values) {
         debug_assert!(self.pending.is_empty());
         for &(edge, earlier) in &self.repeats {
             self.targets[edge as usize] = self.targets[earlier as usize];
@@ -206,6 +203,6 @@ impl<State: Eq + std::hash::Hash + std::fmt::Debug> Batch<State> {
             *next = target(*next, one);
         }
         moves.extend(self.roles.iter().map(|&(_, moves)| moves), &self.targets);
-        self.roles.iter().for_each(|&(role, _)| ledger.push(role));
+        self.roles.iter().for_each(|&(role, _)| values.push(role));
     }
 }

@@ -1,14 +1,13 @@
 //! Breadth-first exploration of a game into a graph.
 
 use super::batch::{Batch, CACHED_MOVES, ask_rules};
-use super::edges::target;
 use super::graph::Graph;
 use super::pipeline::{Pipeline, most_round_memory};
-use super::threshold;
 use crate::budget::{CHECK_EVERY_BYTES, Meter};
 use crate::error::Result;
 use crate::game::Game;
 use crate::payoff::Payoff;
+use crate::storage::{target, threshold};
 use crate::value::Value;
 
 /// Fewer positions than this stay in the cache, where a plain lookup is quickest.
@@ -95,12 +94,13 @@ pub(crate) fn explore_on<G: Game<P>, P: Payoff>(
         } else {
             let (known, len) = (&graph.states, batch.positions_for(CACHED_MOVES).min(stride));
             let positions = &known.as_slice()[done..found.min(done + len)];
-            batch
-                .expand(game, positions, &settled, &known.scales(), |hash| known.prefetch(hash))?;
+            batch.expand(game, positions, &settled, &known.heap_estimator(), |hash| {
+                known.prefetch(hash)
+            })?;
             batch.look_up(known);
             graph.ensure_room_for(batch.move_count())?;
             batch.add_states(&mut graph.states);
-            batch.append_to(&mut graph.moves, &mut graph.ledger);
+            batch.append_to(&mut graph.moves, &mut graph.values);
         }
     }
 }
@@ -123,7 +123,7 @@ fn expand_directly<G: Game<P>, P: Payoff>(
             |next, one| graph.moves.push(target(graph.states.add(next), one)),
         )?;
         graph.moves.end_list();
-        graph.ledger.push(role);
+        graph.values.push(role);
         graph.ensure_room_for(0)?;
     }
     Ok(())

@@ -1,16 +1,14 @@
 //! States, moves and values together.
 
-use super::edges::Edges;
-use super::ledger::Ledger;
-use super::states::States;
 use crate::error::{Error, Result};
+use crate::storage::{Edges, States, Values};
 
 /// Positions with their moves, numbered in the order that they were found.
 #[derive(Debug)]
 pub(crate) struct Graph<State> {
     pub states: States<State>,
     pub moves: Edges,
-    pub ledger: Ledger,
+    pub values: Values,
 }
 
 impl<State: Eq + std::hash::Hash> Graph<State> {
@@ -19,11 +17,11 @@ impl<State: Eq + std::hash::Hash> Graph<State> {
         for start in starts {
             states.add(start);
         }
-        Self { states, moves: Edges::new(), ledger: Ledger::new(0) }
+        Self { states, moves: Edges::new(), values: Values::new(0) }
     }
 
     pub fn memory_with(&self, extra_states: usize) -> usize {
-        self.states.memory_with(extra_states) + self.moves.memory() + self.ledger.memory()
+        self.states.memory_with(extra_states) + self.moves.memory() + self.values.memory()
     }
 
     pub fn ensure_room_for(&self, moves: usize) -> Result<()> {

@@ -1,39 +1,23 @@
 //! The explicit graph of a game.
 
 mod batch;
-mod buckets;
-mod edges;
 mod explore;
 mod graph;
 mod graph_game;
-mod ledger;
 mod pipeline;
 mod selection;
-mod states;
 
 use petgraph::graph::{DiGraph, NodeIndex};
 
-#[cfg(feature = "cluster")]
-pub(crate) use edges::target;
-pub(crate) use edges::{Edges, parts_of};
 pub(crate) use explore::{explore, explore_on, unexplored};
 pub(crate) use graph::Graph;
 pub use graph_game::GraphGame;
-pub(crate) use ledger::{Code, Ledger, Role};
 pub(crate) use selection::{Positions, Selection};
-#[cfg(feature = "cluster")]
-pub(crate) use states::LOOKAHEAD;
-pub(crate) use states::{States, hash_of};
 
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::{Game, Plain};
 use crate::payoff::{Outcome, Payoff};
-
-/// A size at which work changes its ways. Unit tests get a tiny one, which their arenas cross.
-pub(crate) const fn threshold(size: usize, in_tests: usize) -> usize {
-    if cfg!(test) { in_tests } else { size }
-}
 
 /// Every position that some start states can reach, and the moves between them.
 ///
@@ -80,7 +64,7 @@ impl<'g, G: Game<P>, P: Payoff> Arena<'g, G, P> {
             graph.add_node(state.clone());
         }
         for (source, state) in (0..).zip(self.states()) {
-            if self.graph.ledger.is_open(source as usize) {
+            if self.graph.values.is_open(source as usize) {
                 let targets = self.graph.moves.of(source);
                 for ((action, _), &target) in self.game.successors(state).zip(targets) {
                     graph.add_edge(source.into(), target.into(), action);

@@ -13,11 +13,11 @@ use web_time::Instant;
 
 use super::batch::{Batch, MAX_BYTES};
 use super::graph::Graph;
-use super::threshold;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::Game;
 use crate::payoff::Payoff;
+use crate::storage::threshold;
 use crate::value::Value;
 
 /// A batch of this many moves is worth handing out.
@@ -95,26 +95,26 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> Pipeline<State> {
         budget: &Budget,
     ) -> Result<()> {
         graph.ensure_room_for(self.under_way().map(Batch::move_count).sum())?;
-        let Graph { states, moves, ledger } = graph;
+        let Graph { states, moves, values } = graph;
         states.reserve(self.unknown_count(), budget);
 
         // There are two ways to spare the thread that numbers. Two threads need only the better one.
         let has_many_moves = moves.edge_count() >= MANY_MOVES * moves.len();
         let [looks_up, merges] =
             [has_many_moves, !has_many_moves].map(|it| it || budget.thread_count() > 2);
-        let (started, scales) = (Instant::now(), states.scales());
+        let (started, heap_of) = (Instant::now(), states.heap_estimator());
         let batch_len =
             self.batch_len.min(self.to_expand.len().div_ceil(budget.thread_count())).max(1);
         let fresh = |_| (self.spare.pop().unwrap_or_else(Batch::new), Ok(()));
         let mut results: Vec<_> = self.to_expand.chunks(batch_len).map(fresh).collect();
         let mut tasks: Vec<Task> = vec![
             Box::new(|| self.to_number.iter_mut().for_each(|batch| batch.add_states(states))),
-            Box::new(|| self.to_append.iter_mut().for_each(|batch| batch.append_to(moves, ledger))),
+            Box::new(|| self.to_append.iter_mut().for_each(|batch| batch.append_to(moves, values))),
         ];
         for ((batch, result), positions) in results.iter_mut().zip(self.to_expand.chunks(batch_len))
         {
             tasks.push(Box::new(|| {
-                *result = batch.expand(game, positions, settled, &scales, |_| ());
+                *result = batch.expand(game, positions, settled, &heap_of, |_| ());
                 if merges {
                     batch.merge_repeats();
                 }

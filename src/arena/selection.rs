@@ -2,14 +2,12 @@
 
 use std::hash::Hash;
 
-use super::edges::Edges;
 use super::graph::ensure_room;
-use super::ledger::{Ledger, Role};
-use super::states::States;
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::game::Game;
 use crate::payoff::Payoff;
+use crate::storage::{Edges, Role, States, Values};
 use crate::symmetry::fold;
 use crate::value::Player;
 
@@ -18,7 +16,7 @@ use crate::value::Player;
 pub(crate) struct Selection<State> {
     pub positions: Positions<State>,
     pub moves: Edges,
-    pub ledger: Ledger,
+    pub values: Values,
 }
 
 /// The numbers of a [`Selection`]'s positions.
@@ -40,9 +38,9 @@ impl<State: Clone + Eq + Hash> Selection<State> {
         meter: &Meter,
         mut expand: impl FnMut(&State, &mut Vec<State>) -> Result<Role>,
     ) -> Result<Self> {
-        let (states, moves, ledger) = (States::new(), Edges::new(), Ledger::new(0));
+        let (states, moves, values) = (States::new(), Edges::new(), Values::new(0));
         let positions = Positions { states, exchanged: States::new(), stand_ins: Vec::new() };
-        let (mut this, mut nexts) = (Self { positions, moves, ledger }, Vec::new());
+        let (mut this, mut nexts) = (Self { positions, moves, values }, Vec::new());
         this.positions.add(game, start);
         while this.moves.len() < this.positions.states.len() {
             if meter.is_due(this.moves.len()) {
@@ -55,7 +53,7 @@ impl<State: Clone + Eq + Hash> Selection<State> {
             ensure_room(&this.positions.states, &this.moves, nexts.len())?;
             nexts.drain(..).for_each(|next| this.moves.push(this.positions.add(game, next)));
             this.moves.end_list();
-            this.ledger.push(role);
+            this.values.push(role);
         }
         Ok(this)
     }
@@ -63,7 +61,7 @@ impl<State: Clone + Eq + Hash> Selection<State> {
     pub fn memory(&self) -> usize {
         let Positions { states, exchanged, stand_ins } = &self.positions;
         let positions = states.memory_with(0) + exchanged.memory_with(0);
-        positions + size_of_val(stand_ins.as_slice()) + self.moves.memory() + self.ledger.memory()
+        positions + size_of_val(stand_ins.as_slice()) + self.moves.memory() + self.values.memory()
     }
 }
 

@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+use super::Budget;
 use super::guard::Guard;
-use super::{Budget, Limit, Progress};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::memory;
 use crate::payoff::Payoff;
-use crate::progress::StageProgress;
+use crate::progress::{Limit, Progress, StageProgress};
 
 /// Work that has taken this much more memory checks its budget, even before its stride ends.
 pub(crate) const CHECK_EVERY_BYTES: usize = 1 << 20;

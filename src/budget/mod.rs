@@ -15,7 +15,7 @@ pub(crate) use meter::{CHECK_EVERY_BYTES, Meter};
 
 use crate::error::{Error, Result};
 use crate::memory;
-pub use crate::progress::{Limit, Progress};
+use crate::progress::Progress;
 use pool::Pool;
 
 const MAX_THREADS: usize = 1024;

@@ -21,10 +21,10 @@ use region::Region;
 /// The positions examined around the start, and around each sampled position.
 const USUAL_POSITIONS: usize = 50_000;
 const SAMPLED_REGION: usize = 500;
-const WALKS: u64 = 48;
-/// The most plies of a walk, and of all walks together.
+const PLAYOUTS: u64 = 48;
+/// The most plies of all playouts together.
 const MAX_PLIES: usize = 1 << 21;
-/// How many plies before the end of a walk a region is examined. Small regions are solved whole
+/// How many plies before the end of a playout a region is examined. Small regions are solved whole
 /// only near the end, while larger ones still show values within bounds.
 const PLIES_BEFORE_THE_END: [usize; 4] = [16, 10, 6, 3];
 
@@ -75,9 +75,9 @@ fn survey<G: Game<P>, P: Payoff>(
     let is_exhaustive =
         Region::examine(game, (game.start(), &[]), positions, &inspect, &mut examined)?;
     let (mut dice, mut plies_left) = (Dice::new(0), MAX_PLIES);
-    for _ in 0..if is_exhaustive { 0 } else { WALKS } {
+    for _ in 0..if is_exhaustive { 0 } else { PLAYOUTS } {
         let (mut line, mut states) = (Vec::new(), VecDeque::from([game.start()]));
-        // A stuck state ends the walk, and is reported from the region around it.
+        // A stuck state ends the playout, and is reported from the region around it.
         while line.len() < plies_left
             && let Some((action, next)) = dice.pick(successors(game, &states[states.len() - 1]))
         {

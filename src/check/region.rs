@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::{Finding, Inspection, ensure, hooks, refuted, rules};
-use crate::arena::{Graph, Ledger, Role};
+use crate::arena::Graph;
 use crate::budget::{Budget, Meter};
 use crate::error::{Error, Fault, Result};
 use crate::game::Game;
@@ -11,6 +11,7 @@ use crate::knowledge::{Bounds, INFINITE};
 use crate::moves::moves;
 use crate::payoff::Payoff;
 use crate::retrograde::settle;
+use crate::storage::{Role, Values};
 use crate::value::{Player, Value};
 
 /// A region that cannot be whole also ends when it has this many moves for each position allowed.
@@ -65,7 +66,7 @@ impl<'a, G: Game<P>, P: Payoff> Region<'a, G, P> {
     }
 
     fn expanded(&self) -> usize {
-        self.graph.ledger.len()
+        self.graph.values.len()
     }
 
     fn expand_next(&mut self, inspect: &impl Fn(&G::State) -> Inspection) -> Result<()> {
@@ -108,7 +109,7 @@ impl<'a, G: Game<P>, P: Payoff> Region<'a, G, P> {
         }
         targets.into_iter().for_each(|target| self.graph.moves.push(target));
         self.graph.moves.end_list();
-        self.graph.ledger.push(role);
+        self.graph.values.push(role);
         Ok(())
     }
 
@@ -133,16 +134,16 @@ impl<'a, G: Game<P>, P: Payoff> Region<'a, G, P> {
         let solve_for = |favoured: Player| {
             let unknown = Value::new(i32::MAX, 0).seen_by(favoured);
             let role = |(position, state)| match self.game.outcome(state) {
-                _ if position < expanded => self.graph.ledger.role(position),
+                _ if position < expanded => self.graph.values.role(position),
                 outcome => Role::Settled(outcome.map_or(unknown, P::into)),
             };
-            let mut ledger: Ledger = states.iter().enumerate().map(role).collect();
-            settle(&self.graph.moves, &mut ledger, 0, meter)?;
+            let mut values: Values = states.iter().enumerate().map(role).collect();
+            settle(&self.graph.moves, &mut values, 0, meter)?;
             let is_unknown = move |value: Value| {
                 expanded < states.len() && value.wide_score().abs() >= i32::MAX.into()
             };
             Ok(move |position| {
-                Some(ledger.value(position))
+                Some(values.value(position))
                     .filter(|&value| !is_unknown(value))
                     .unwrap_or(INFINITE.seen_by(favoured))
             })
@@ -154,7 +155,7 @@ impl<'a, G: Game<P>, P: Payoff> Region<'a, G, P> {
             }
             None => Bounds::UNKNOWN,
         };
-        for position in (0..expanded).filter(|&position| self.graph.ledger.is_open(position)) {
+        for position in (0..expanded).filter(|&position| self.graph.values.is_open(position)) {
             hooks::inspect_search(self.game, &states[position], proven)
                 .map_err(|finding| self.refuted(finding, position, None))?;
         }

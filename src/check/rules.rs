@@ -3,10 +3,10 @@
 use foldhash::HashMap;
 
 use super::{Inspection, ensure, successors};
-use crate::arena::hash_of;
 use crate::error::{Error, Fault};
 use crate::game::Game;
 use crate::payoff::Payoff;
+use crate::storage::hash_of;
 
 /// `moves` are the successors of `state`, from an earlier call.
 pub(super) fn inspect<G: Game<P>, P: Payoff>(

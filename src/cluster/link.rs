@@ -15,8 +15,8 @@ use timely::dataflow::operators::generic::operator::Operator;
 use timely::dataflow::{InputHandle, ProbeHandle};
 use timely::worker::Worker;
 
-use crate::budget::{Limit, Progress};
 use crate::error::{Error, Result};
+use crate::progress::{Limit, Progress};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) enum Letter<State> {

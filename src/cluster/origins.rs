@@ -1,8 +1,8 @@
 //! The moves into a worker's positions, wherever they come from.
 
-use crate::arena::{LOOKAHEAD, parts_of};
 use crate::memory;
 use crate::platform::prefetch;
+use crate::storage::{PREFETCH_AHEAD, parts_of};
 use crate::value::Player;
 
 const NONE: u32 = u32::MAX;
@@ -66,7 +66,7 @@ impl Origins {
             let mut unfinished = 0;
             for index in 0..cursors.len() {
                 cursors
-                    .get(index + LOOKAHEAD)
+                    .get(index + PREFETCH_AHEAD)
                     .inspect(|&&(ahead, _)| prefetch(&self.origins[ahead as usize]));
                 let (cursor, winner) = cursors[index];
                 let Origin { earlier, position, worker } = self.origins[cursor as usize];

@@ -10,7 +10,6 @@ use serde::de::DeserializeOwned;
 use super::link::{Letter, Link, Mail};
 use super::origins::Origins;
 use super::{POLL, Summary};
-use crate::arena::{LOOKAHEAD, Ledger, Role, States, hash_of, target};
 use crate::budget::Meter;
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -18,6 +17,7 @@ use crate::memory;
 use crate::moves::{for_each_move, moves};
 use crate::payoff::Payoff;
 use crate::retrograde::{Access, Counters, LevelCodes, descend, seeds_of};
+use crate::storage::{PREFETCH_AHEAD, Role, States, Values, hash_of, target};
 use crate::store::{Part, save_part, stable_hash};
 use crate::symmetry::fold;
 use crate::value::{Player, Value};
@@ -31,7 +31,7 @@ pub(super) struct Shard<'a, G: Game<P, State: 'static>, P: Payoff> {
     meter: Meter<'a>,
     workers_per_process: usize,
     states: States<G::State>,
-    ledger: Ledger,
+    values: Values,
     origins: Origins,
     /// The positions of the whole cluster, as of the last round.
     positions: u64,
@@ -44,8 +44,8 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
         meter: Meter<'a>,
         workers_per_process: usize,
     ) -> Self {
-        let (states, ledger, origins) = (States::new(), Ledger::new(0), Origins::default());
-        Self { game, link, meter, workers_per_process, states, ledger, origins, positions: 0 }
+        let (states, values, origins) = (States::new(), Values::new(0), Origins::default());
+        Self { game, link, meter, workers_per_process, states, values, origins, positions: 0 }
     }
 
     pub fn solve(
@@ -56,7 +56,7 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
     ) -> Result<Summary<G::Move>> {
         let run = self.greet(label)?;
         let move_counts = self.explore()?;
-        let counters = Counters::new(&self.ledger, move_counts);
+        let counters = Counters::new(&self.values, move_counts);
         self.propagate(&counters)?;
         let totals = self.gather(vec![self.memory() as i64, bytes_sent.load(Relaxed) as i64])?;
         let total = |index: usize| totals.iter().map(|numbers| numbers[index] as u64).sum();
@@ -64,13 +64,13 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
 
         let (start, mut move_values) = (self.game.start(), Vec::new());
         let (actions, nexts): (Vec<_>, Vec<_>) = moves(self.game, &start)?.into_iter().unzip();
-        let values = self.values_of([start].into_iter().chain(nexts))?;
+        let found = self.values_of([start].into_iter().chain(nexts))?;
         move_values
-            .extend(actions.into_iter().zip(values[1..].iter().map(|value| value.before_move())));
+            .extend(actions.into_iter().zip(found[1..].iter().map(|value| value.before_move())));
         let parts =
             folder.map(|folder| self.save(folder, label, run)).transpose()?.into_iter().collect();
         Ok(Summary {
-            value: values[0],
+            value: found[0],
             move_values,
             positions: self.positions,
             bytes_stored: total(0),
@@ -110,24 +110,24 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
         self.begin_rounds();
         loop {
             let (mut found, mut count) = (vec![Vec::new(); self.link.workers], 0);
-            let waiting = &self.states.as_slice()[self.ledger.len()..];
+            let waiting = &self.states.as_slice()[self.values.len()..];
             for state in waiting.iter().take(self.meter.stride(self.positions) * 4) {
                 let (position, before, role) =
-                    (self.ledger.len() as u32, count, Role::of(game, state));
+                    (self.values.len() as u32, count, Role::of(game, state));
                 if let Role::Open(_) = role {
                     count += for_each_move(game, state, |_, next| {
                         let (next, one) = fold(game, next);
                         found[self.owner_of(&next)].push((next, target(position, one)));
                     })?;
                 }
-                self.ledger.push(role);
+                self.values.push(role);
                 memory::reserve(&mut move_counts, 1);
                 move_counts.push((count - before) as u32);
                 if count >= MOVES_PER_ROUND {
                     break;
                 }
             }
-            let is_busy = count > 0 || self.ledger.len() < self.states.len();
+            let is_busy = count > 0 || self.values.len() < self.states.len();
             let (letters, anyone_is_busy) =
                 self.round(found.into_iter().map(Letter::Found), is_busy)?;
             for (from, letter) in letters {
@@ -157,9 +157,9 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
         )?;
         let hashes: Vec<u64> = moves.iter().map(|(state, _)| hash_of(state)).collect();
         for (index, (state, source)) in moves.into_iter().enumerate() {
-            hashes.get(index + LOOKAHEAD).inspect(|&&hash| self.states.prefetch(hash));
+            hashes.get(index + PREFETCH_AHEAD).inspect(|&&hash| self.states.prefetch(hash));
             hashes
-                .get(index + LOOKAHEAD / 2)
+                .get(index + PREFETCH_AHEAD / 2)
                 .inspect(|&&hash| self.origins.prefetch(self.states.guess(hash)));
             self.origins.add(self.states.add_hashed(hashes[index], state), from, source);
         }
@@ -168,14 +168,14 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
 
     fn propagate(&mut self, counters: &Counters) -> Result<()> {
         // Every worker must go through every level, also those where it has no final.
-        let mut seeds = seeds_of(&self.ledger);
+        let mut seeds = seeds_of(&self.values);
         for level in self.gather(seeds.keys().map(|level| level.0).collect())?.into_iter().flatten()
         {
             seeds.entry(Value(level)).or_default();
         }
         descend(seeds, |level, frontier| {
             let (codes, settled) =
-                (LevelCodes::before(level, &mut self.ledger), std::mem::take(frontier));
+                (LevelCodes::before(level, &mut self.values), std::mem::take(frontier));
             let (mut chunks, mut busy_rounds) = (settled.chunks(MOVES_PER_ROUND / 2), 0);
             self.begin_rounds();
             loop {
@@ -194,10 +194,10 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
                     for (winner, positions) in [Player::One, Player::Two].into_iter().zip(lists) {
                         for (index, &position) in positions.iter().enumerate() {
                             positions
-                                .get(index + LOOKAHEAD)
+                                .get(index + PREFETCH_AHEAD)
                                 .inspect(|&&ahead| counters.prefetch(ahead));
                             if counters.settles(position, winner, Access::Alone) {
-                                self.ledger.set(position as usize, codes.won_by(winner));
+                                self.values.set(position as usize, codes.won_by(winner));
                                 frontier.push((position, winner));
                             }
                         }
@@ -212,7 +212,7 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
             let (image, one) = fold(self.game, state);
             self.states
                 .number_of(&image)
-                .map_or(0, |it| self.ledger.value(it as usize).seen_by(one).0)
+                .map_or(0, |it| self.values.value(it as usize).seen_by(one).0)
         };
         let answers = self.gather(states.map(own_value).collect())?;
         // Only the owner's answer is not zero.
@@ -227,7 +227,7 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
         let part = Part { number: self.link.me as u32, count: self.link.workers as u32, run };
         let path = folder.join(format!("part-{}-of-{}.solution", part.number, part.count));
         let (positions, budget, (sender, written)) =
-            ((&self.states, &self.ledger), self.meter.budget, mpsc::channel());
+            ((&self.states, &self.values), self.meter.budget, mpsc::channel());
         let draft = std::thread::scope(|scope| {
             let (game, path) = (self.game, &path);
             scope.spawn(move || {
@@ -295,7 +295,7 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
     /// With a counter for each position.
     fn memory(&self) -> usize {
         self.states.memory_with(0)
-            + self.ledger.memory()
+            + self.values.memory()
             + self.origins.memory()
             + self.states.len() * size_of::<u32>()
     }

@@ -13,9 +13,8 @@
 //! Effort is counted in moves listed, not in time, so one thread always does the same work. No
 //! number in this file can change an answer.
 
-use super::depth_first::Test;
 use super::halt::Halt;
-use super::question::{Inquiry, Question};
+use super::question::{Inquiry, Question, Test};
 use crate::budget::Budget;
 use crate::knowledge::Goal;
 use crate::value::{Player, Value};
@@ -71,8 +70,8 @@ const PATIENCE_WITHOUT_HOPE: (f64, f64) = (1.0 / 2.0, 16e6);
 /// At a restart, random games may take one part in this many of the test's effort, up to a most.
 pub(super) const PLAYOUT_PARTS: u64 = 4;
 pub(super) const MOST_PLAYOUT_EFFORT: u64 = 1 << 21;
-/// Scratch tables are never evicted, so they may take only one part in this many of the memory.
-pub(super) const SCRATCH_PARTS: usize = 4;
+/// Leaf tables are never evicted, so they may take only one part in this many of the memory.
+pub(super) const LEAF_TABLE_PARTS: usize = 4;
 
 /// A way to answer a test.
 #[doc(hidden)]
@@ -113,7 +112,7 @@ pub struct Tuning {
     pub long_from: usize,
     /// A loop that leads to no more positions than this is solved on the spot.
     pub small_loop: u64,
-    /// A table of this many bytes has outgrown a core's cache: it is prefetched, and a scratch
+    /// A table of this many bytes has outgrown a core's cache: it is prefetched, and a leaf
     /// table takes over near the leaves.
     pub large_table: usize,
 }

@@ -48,6 +48,15 @@ impl Question {
     }
 }
 
+/// One step toward an answer: on which side of `window` does the root's value lie?
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Test {
+    pub window: Window,
+    pub goal: Goal,
+    /// The depth at which the test ends by itself, or 0. Above it a repetition does no harm.
+    pub horizon: u32,
+}
+
 /// A question that is being answered.
 pub(super) struct Inquiry {
     pub question: Question,

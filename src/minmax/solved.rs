@@ -2,11 +2,11 @@
 
 use std::hash::Hash;
 
-use crate::arena::{Ledger, Role, States};
+use crate::storage::{Role, States, Values};
 use crate::value::Value;
 
 /// Unlike the table, it evicts nothing: its positions are forgotten all at once, or not at all.
-pub(super) struct Solved<State>(Option<(States<State>, Ledger)>);
+pub(super) struct Solved<State>(Option<(States<State>, Values)>);
 
 impl<State: Eq + Hash> Solved<State> {
     pub fn new() -> Self {
@@ -28,11 +28,11 @@ impl<State: Eq + Hash> Solved<State> {
     }
 
     /// What it takes to [`add`](Self::add) these, which copies the smaller set into the larger.
-    pub fn memory_to_add(&self, added: &(States<State>, Ledger)) -> usize {
+    pub fn memory_to_add(&self, added: &(States<State>, Values)) -> usize {
         memory_of(added) + memory_of(added).min(self.memory())
     }
 
-    pub fn add(&mut self, mut added: (States<State>, Ledger)) {
+    pub fn add(&mut self, mut added: (States<State>, Values)) {
         let Some(kept) = &mut self.0 else { return self.0 = Some(added) };
         if added.0.len() > kept.0.len() {
             std::mem::swap(kept, &mut added);
@@ -46,6 +46,6 @@ impl<State: Eq + Hash> Solved<State> {
     }
 }
 
-fn memory_of<State: Eq + Hash>((states, values): &(States<State>, Ledger)) -> usize {
+fn memory_of<State: Eq + Hash>((states, values): &(States<State>, Values)) -> usize {
     states.memory_with(0) + values.memory()
 }

@@ -15,7 +15,7 @@ const SHIFT: Duration = Duration::from_millis(10);
 const SHIFT_POSITIONS: u64 = 1 << 20;
 
 /// What one thread has come to after a small piece of work.
-pub(super) enum Shift {
+pub(super) enum Status {
     GoesOn,
     /// It needs attention, which ends the shift for all.
     Ends,
@@ -31,21 +31,21 @@ pub(super) fn team_size(meter: &Meter, spent: u64) -> usize {
 pub(super) fn run_shift<Worker: Send>(
     workers: &mut [Worker],
     budget: &Budget,
-    work: impl Fn(&mut Worker) -> Result<Shift> + Sync,
+    work: impl Fn(&mut Worker) -> Result<Status> + Sync,
 ) -> Result<Option<Bounds>> {
     let (end, is_over) = (Instant::now() + SHIFT, AtomicBool::new(false));
     let results = budget.map(workers.iter_mut().collect(), |worker| {
-        let mut result = Ok(Shift::GoesOn);
+        let mut result = Ok(Status::GoesOn);
         while !is_over.load(Relaxed) {
             result = work(worker);
-            if !matches!(result, Ok(Shift::GoesOn)) || Instant::now() >= end {
+            if !matches!(result, Ok(Status::GoesOn)) || Instant::now() >= end {
                 is_over.store(true, Relaxed);
             }
         }
         result
     });
     for result in results {
-        if let Shift::Settled(bounds) = result? {
+        if let Status::Settled(bounds) = result? {
             return Ok(Some(bounds));
         }
     }

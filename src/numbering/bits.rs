@@ -25,7 +25,7 @@ impl Packer {
             // SAFETY: the CPU has BMI2.
             return unsafe { std::arch::x86_64::_pext_u64(set, mask) };
         } else {
-            std::hint::cold_path();
+            cold_path();
         }
         pack(set, mask)
     }
@@ -38,11 +38,16 @@ impl Packer {
             // SAFETY: the CPU has BMI2.
             return unsafe { std::arch::x86_64::_pdep_u64(packed, mask) };
         } else {
-            std::hint::cold_path();
+            cold_path();
         }
         unpack(packed, mask)
     }
 }
+
+/// Tells the compiler that the branch that calls it is rare.
+#[cfg(target_arch = "x86_64")]
+#[cold]
+fn cold_path() {}
 
 #[inline(always)]
 pub(super) fn union<const N: usize>(sets: &[u64; N]) -> u64 {

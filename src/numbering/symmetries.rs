@@ -97,11 +97,10 @@ impl<const CELLS: usize> Symmetries<CELLS> {
 /// `first < second` without branches, since the answer cannot be predicted.
 #[inline(always)]
 pub(super) fn is_less<const N: usize>(first: &[u64; N], second: &[u64; N]) -> bool {
-    let mut borrow = false;
-    for kind in (0..N).rev() {
-        borrow = first[kind].borrowing_sub(second[kind], borrow).1;
-    }
-    borrow
+    (0..N).rev().fold(false, |borrow, kind| {
+        let (difference, is_less) = first[kind].overflowing_sub(second[kind]);
+        is_less | difference.overflowing_sub(borrow.into()).1
+    })
 }
 
 fn ensure_permutation(images: &[usize]) -> Result<(), String> {

@@ -3,12 +3,12 @@
 use foldhash::{HashMap, HashSet};
 
 use super::agent::Roll;
-use crate::arena::States;
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::game::Game;
 use crate::moves::moves;
 use crate::payoff::Payoff;
+use crate::storage::States;
 use crate::value::Player;
 
 /// The positions of one game, and what the agents have done where play came back.

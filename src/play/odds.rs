@@ -2,12 +2,13 @@
 
 use super::agent::{Agent, Dice};
 use super::chances::{self, Turn};
-use crate::arena::{Positions, Role, Selection};
+use crate::arena::{Positions, Selection};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::moves::moves;
 use crate::payoff::{Outcome, Payoff};
 use crate::solver::{Solver, inconsistent, timed_by};
+use crate::storage::Role;
 use crate::value::{Player, Value};
 
 /// What the player does while there is no win to force. Either way the move keeps the result: a

@@ -1,10 +1,11 @@
 //! The attractor of any set of states.
 
 use super::propagate::propagate;
-use crate::arena::{Arena, Ledger, Role};
+use crate::arena::Arena;
 use crate::error::Result;
 use crate::game::Game;
 use crate::payoff::{Outcome, Payoff};
+use crate::storage::{Role, Values};
 use crate::value::{Player, Value};
 
 impl<G: Game<P>, P: Payoff> Arena<'_, G, P> {
@@ -32,13 +33,13 @@ impl<G: Game<P>, P: Payoff> Arena<'_, G, P> {
         player: Player,
         mut is_target: impl FnMut(&G::State) -> bool,
     ) -> Result<Attractor<'_, G, P>> {
-        let role = |(position, state)| match self.graph.ledger.role(position) {
+        let role = |(position, state)| match self.graph.values.role(position) {
             _ if is_target(state) => Role::Settled(Value::win(player, 0)),
             Role::Settled(_) => Role::Settled(Value::DRAW),
             open => open,
         };
-        let mut ranks: Ledger = self.states().iter().enumerate().map(role).collect();
-        let held = self.graph.states.memory_with(0) + self.graph.ledger.memory();
+        let mut ranks: Values = self.states().iter().enumerate().map(role).collect();
+        let held = self.graph.states.memory_with(0) + self.graph.values.memory();
         propagate(&self.graph.moves, &mut ranks, held, &self.budget.start()?)?;
         Ok(Attractor { arena: self, player, ranks })
     }
@@ -49,7 +50,7 @@ impl<G: Game<P>, P: Payoff> Arena<'_, G, P> {
 pub struct Attractor<'a, G: Game<P>, P: Payoff = Outcome> {
     arena: &'a Arena<'a, G, P>,
     player: Player,
-    ranks: Ledger,
+    ranks: Values,
 }
 
 impl<G: Game<P>, P: Payoff> Attractor<'_, G, P> {
@@ -77,7 +78,7 @@ impl<G: Game<P>, P: Payoff> Attractor<'_, G, P> {
     }
 
     fn first_move(&self, state: &G::State, mover: Player, rank: Option<u32>) -> Option<G::Move> {
-        if self.arena.graph.ledger.role(self.arena.node(state)?.index()) != Role::Open(mover) {
+        if self.arena.graph.values.role(self.arena.node(state)?.index()) != Role::Open(mover) {
             return None;
         }
         let mut moves = self.arena.game.successors(state);

@@ -3,18 +3,18 @@
 //! Each move's cell, which named its target, names instead another move with the same target. So
 //! the moves into a position form a chain. Where a move comes from shows in where its cell lies.
 
-use super::propagate::{Access, Counters, Predecessors, Won};
-use crate::arena::{Edges, Ledger, parts_of, threshold};
+use super::counters::{Access, Counters, Predecessors, Won};
 use crate::memory;
 use crate::platform::prefetch;
+use crate::storage::{Edges, Values, parts_of, threshold};
 use crate::value::Player;
 
 /// Ends a chain. No move has this number.
 const END: u32 = Edges::MAX as u32;
 const BLOCK: usize = u32::BITS as usize;
 /// How many chains a thread follows at once, so that their reads overlap.
-const WALKS: usize = threshold(64, 3);
-const LOOKAHEAD: usize = threshold(32, 2);
+const CURSORS: usize = threshold(64, 3);
+const PREFETCH_AHEAD: usize = threshold(32, 2);
 
 pub(super) struct Chains {
     /// For each position, the first move of its chain.
@@ -43,10 +43,10 @@ impl Chains {
         moves.memory() + blocks * size_of::<Block>() + moves.source_count() * 2 * size_of::<u32>()
     }
 
-    pub fn new(moves: Edges, ledger: &Ledger) -> Self {
+    pub fn new(moves: Edges, values: &Values) -> Self {
         let sources = moves.sources();
         let role_and_moves =
-            |&source| (ledger.role(source as usize), moves.of(source).len() as u32);
+            |&source| (values.role(source as usize), moves.of(source).len() as u32);
         let counters = Counters::of(sources.iter().map(role_and_moves));
 
         let (mut offsets, mut links) = moves.into_arrays();
@@ -67,7 +67,7 @@ impl Chains {
         offsets.fill(END);
         let mut heads = offsets;
         for edge in 0..links.len() {
-            if let Some(&ahead) = links.get(edge + LOOKAHEAD) {
+            if let Some(&ahead) = links.get(edge + PREFETCH_AHEAD) {
                 prefetch(&heads[parts_of(ahead).0 as usize]);
             }
             let head = &mut heads[parts_of(links[edge]).0 as usize];
@@ -100,24 +100,26 @@ impl Predecessors for Chains {
     }
 
     fn attract(&self, mut frontier: &[Won], access: Access, settled: &mut Vec<Won>) {
-        // Each walk is at a move, and knows who wins after it.
-        let (mut walks, mut len) = ([(END, Player::One); WALKS], 0);
-        let (mut befores, first_settled) = (walks, settled.len());
+        // Each cursor is at a move, and knows who wins after it.
+        let (mut cursors, mut len) = ([(END, Player::One); CURSORS], 0);
+        let (mut befores, first_settled) = (cursors, settled.len());
         while len > 0 || !frontier.is_empty() {
             let mut kept = 0;
             for index in 0..len {
-                let (edge, winner) = walks[index];
+                let (edge, winner) = cursors[index];
                 befores[index] = self.before(edge, winner);
                 self.counters.prefetch(befores[index].0);
-                walks[kept] = (self.links[edge as usize], winner);
-                kept += usize::from(self.approach(walks[kept].0));
+                cursors[kept] = (self.links[edge as usize], winner);
+                kept += usize::from(self.approach(cursors[kept].0));
             }
-            while kept < WALKS
+            while kept < CURSORS
                 && let Some(&(position, winner)) = frontier.split_off_first()
             {
-                frontier.get(LOOKAHEAD).inspect(|ahead| prefetch(&self.heads[ahead.0 as usize]));
-                walks[kept] = (self.heads[position as usize], winner);
-                kept += usize::from(self.approach(walks[kept].0));
+                frontier
+                    .get(PREFETCH_AHEAD)
+                    .inspect(|ahead| prefetch(&self.heads[ahead.0 as usize]));
+                cursors[kept] = (self.heads[position as usize], winner);
+                kept += usize::from(self.approach(cursors[kept].0));
             }
             for &(source, winner) in &befores[..len] {
                 if self.counters.settles(source, winner, access) {

@@ -5,12 +5,13 @@ use std::hash::Hash;
 use super::propagate::{is_worth_a_copy, propagate, propagate_in_place};
 use super::sweep::sweep;
 use super::thin::Thinning;
-use crate::arena::{Graph, Ledger, States, explore_on};
+use crate::arena::{Graph, explore_on};
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::game::Game;
 use crate::payoff::Payoff;
 use crate::spot_check;
+use crate::storage::{States, Values};
 use crate::value::Value;
 
 pub(crate) struct Exploration<State> {
@@ -39,7 +40,7 @@ impl<State: Eq + Hash + Send + Sync> Exploration<State> {
     /// The positions that are expanded, for each that still waits. It stays small while the list
     /// explodes, and grows as the list nears its end.
     pub fn maturity(&self) -> f64 {
-        let (expanded, listed) = (self.graph.ledger.len(), self.graph.states.len());
+        let (expanded, listed) = (self.graph.values.len(), self.graph.states.len());
         expanded as f64 / (listed - expanded).max(1) as f64
     }
 
@@ -60,22 +61,22 @@ impl<State: Eq + Hash + Send + Sync> Exploration<State> {
         self,
         game: &G,
         meter: &Meter,
-    ) -> Result<(States<State>, Ledger)> {
+    ) -> Result<(States<State>, Values)> {
         spot_check::symmetry_of_sample(
             game,
             self.graph.states.as_slice(),
             self.moves_listed() as usize,
         )?;
-        let Graph { mut states, moves, mut ledger } = self.graph;
+        let Graph { mut states, moves, mut values } = self.graph;
         let held = states.memory_with(0);
-        if sweep(&moves, &mut ledger, held, meter)? {
+        if sweep(&moves, &mut values, held, meter)? {
             // Every position is settled.
-        } else if is_worth_a_copy(&moves, &ledger, held, meter) {
-            propagate(&moves, &mut ledger, held, meter)?;
+        } else if is_worth_a_copy(&moves, &values, held, meter) {
+            propagate(&moves, &mut values, held, meter)?;
         } else {
-            let in_place = |held| propagate_in_place(moves, &mut ledger, held, meter);
+            let in_place = |held| propagate_in_place(moves, &mut values, held, meter);
             states.without_index(meter.budget, in_place)?;
         }
-        Ok((states, ledger))
+        Ok((states, values))
     }
 }

@@ -10,8 +10,9 @@ use petgraph::visit::{
     NodeIndexable,
 };
 
-use super::propagate::{Counters, propagate_along, working_memory};
-use crate::arena::{Edges, GraphGame, Ledger, Role, States};
+use super::counters::Counters;
+use super::propagate::{propagate_along, working_memory};
+use crate::arena::GraphGame;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -19,6 +20,7 @@ use crate::memory;
 use crate::moves::moves;
 use crate::payoff::{Outcome, Payoff};
 use crate::solver::{Solver, best_successor};
+use crate::storage::{Edges, Role, States, Values};
 use crate::value::Value;
 
 impl<Graph, P: Payoff> GraphGame<'_, Graph, P>
@@ -49,26 +51,26 @@ where
         });
         Error::ensure_at_most(moves, Edges::MAX / 2, "moves")?;
 
-        let (mut ledger, mut nodes) = (Ledger::new(graph.node_bound()), 0);
-        let mut is_node = vec![false; ledger.len()];
+        let (mut values, mut nodes) = (Values::new(graph.node_bound()), 0);
+        let mut is_node = vec![false; values.len()];
         for node in graph.node_identifiers() {
             let role = match self.outcome(&node) {
                 Some(outcome) => Role::Settled(outcome.into()),
                 None if move_counts[graph.to_index(node)] == 0 => return Err(Error::stuck(&node)),
                 None => Role::Open(self.player(&node)),
             };
-            let code = ledger.code_of(role);
-            ledger.set(graph.to_index(node), code);
+            let code = values.code_of(role);
+            values.set(graph.to_index(node), code);
             is_node[graph.to_index(node)] = true;
             nodes += 1;
         }
-        meter.check(nodes, (moves + ledger.len()) * size_of::<u32>() + working_memory(&ledger))?;
-        let counters = Counters::new(&ledger, move_counts);
-        let predecessors = Edges::group(ledger.len(), backward, budget);
-        propagate_along(&predecessors, &counters, &mut ledger, 0, &meter)?;
+        meter.check(nodes, (moves + values.len()) * size_of::<u32>() + working_memory(&values))?;
+        let counters = Counters::new(&values, move_counts);
+        let predecessors = Edges::group(values.len(), backward, budget);
+        propagate_along(&predecessors, &counters, &mut values, 0, &meter)?;
         Ok(GraphSolution {
             game: self,
-            ledger,
+            values,
             is_node,
             places: OnceLock::new(),
             nodes,
@@ -80,7 +82,7 @@ where
 /// The value of every node of a graph, from [`GraphGame::solve`]. Query it through [`Solver`].
 pub struct GraphSolution<'g, Graph: GraphBase, P = Outcome> {
     game: &'g GraphGame<'g, Graph, P>,
-    ledger: Ledger,
+    values: Values,
     /// A stable graph has holes among its indices.
     is_node: Vec<bool>,
     /// The index of each node, made when an id first turns out not to be one.
@@ -122,7 +124,7 @@ where
         let place = Some(Number::within(node))
             .filter(|&guess| node_at(guess) == Some(*node))
             .or_else(|| self.places.get_or_init(places).get(node).copied());
-        Ok(self.ledger.value(place.ok_or_else(|| Error::unsolved(node))?))
+        Ok(self.values.value(place.ok_or_else(|| Error::unsolved(node))?))
     }
 
     // The rest make sure of the node before the caller's closures see it.

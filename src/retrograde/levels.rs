@@ -8,8 +8,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::arena::{Code, Ledger};
 use crate::error::{Error, Result};
+use crate::storage::{Code, Values};
 use crate::value::{Player, Value};
 
 /// The positions whose values are given, such as finals, by level.
@@ -42,8 +42,8 @@ pub(crate) struct LevelCodes([Code; 2]);
 impl LevelCodes {
     /// Codes for the values one ply before `level`.
     #[inline]
-    pub fn before(level: Value, ledger: &mut Ledger) -> Self {
-        let code = |winner| ledger.new_code(level.before_move().seen_by(winner));
+    pub fn before(level: Value, values: &mut Values) -> Self {
+        let code = |winner| values.new_code(level.before_move().seen_by(winner));
         Self([Player::One, Player::Two].map(code))
     }
 

@@ -2,6 +2,7 @@
 
 mod attractor;
 mod chains;
+mod counters;
 mod exploration;
 mod graph_solution;
 mod levels;
@@ -15,21 +16,23 @@ mod thin;
 pub use attractor::Attractor;
 pub(crate) use exploration::Exploration;
 pub use graph_solution::GraphSolution;
-#[cfg(feature = "cluster")]
-pub(crate) use levels::{LevelCodes, descend};
-#[cfg(feature = "cluster")]
-pub(crate) use propagate::{Access, Counters, seeds_of};
 pub use solution::{Counts, Solution, solve, solve_from};
+#[cfg(feature = "cluster")]
+pub(crate) use {
+    counters::{Access, Counters},
+    levels::{LevelCodes, descend},
+    propagate::seeds_of,
+};
 
-use crate::arena::{Edges, Ledger};
 use crate::budget::Meter;
 use crate::error::Result;
+use crate::storage::{Edges, Values};
 
 /// Finds the value of every open position. `held` is the caller's other memory.
-pub(crate) fn settle(moves: &Edges, ledger: &mut Ledger, held: usize, meter: &Meter) -> Result<()> {
-    if sweep::sweep(moves, ledger, held, meter)? {
+pub(crate) fn settle(moves: &Edges, values: &mut Values, held: usize, meter: &Meter) -> Result<()> {
+    if sweep::sweep(moves, values, held, meter)? {
         Ok(())
     } else {
-        propagate::propagate(moves, ledger, held, meter)
+        propagate::propagate(moves, values, held, meter)
     }
 }

@@ -1,14 +1,14 @@
 //! The attractor proper: values flow backward along each edge once.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
 
 use super::chains::Chains;
+use super::counters::{Access, Counters, Predecessors, Won};
 use super::levels::{LevelCodes, Seeds, descend};
-use crate::arena::{Edges, Ledger, Role, parts_of, threshold};
 use crate::budget::Meter;
 use crate::error::Result;
-use crate::memory;
 use crate::platform::prefetch;
+use crate::storage::{Edges, Values, parts_of, threshold};
 use crate::value::Player;
 
 /// The positions of a level that a thread takes at a time.
@@ -17,70 +17,16 @@ const CHUNK: usize = threshold(4096, 2);
 const FEW_MOVES: usize = threshold(1 << 20, 8);
 const FEW_MOVES_EACH: usize = threshold(3, 0);
 
-/// A settled position and its winner.
-pub(crate) type Won = (u32, Player);
-
-/// Whether other threads count at the same time, which takes slower instructions.
-#[derive(Clone, Copy)]
-pub(crate) enum Access {
-    Alone,
-    Shared,
-}
-
-/// For each position, twice its moves not yet known to lose, plus its mover. Zero once settled.
-pub(crate) struct Counters(Vec<AtomicU32>);
-
-impl Counters {
-    /// Reuses the memory of `move_counts`, which has each position's number of moves.
-    pub fn new(ledger: &Ledger, move_counts: Vec<u32>) -> Self {
-        let counter = |(position, moves)| Self::counter((ledger.role(position), moves));
-        Self(move_counts.into_iter().enumerate().map(counter).collect())
-    }
-
-    /// A counter for each role and number of moves.
-    pub(super) fn of(positions: impl ExactSizeIterator<Item = (Role, u32)>) -> Self {
-        let mut counters = Vec::new();
-        memory::reserve(&mut counters, positions.len());
-        counters.extend(positions.map(Self::counter));
-        Self(counters)
-    }
-
-    fn counter((role, moves): (Role, u32)) -> AtomicU32 {
-        AtomicU32::new(if let Role::Open(mover) = role { moves << 1 | mover as u32 } else { 0 })
-    }
-
-    /// Notes that one of the position's moves is won by `winner`. True if that settles it.
-    #[inline(always)]
-    pub fn settles(&self, position: u32, winner: Player, access: Access) -> bool {
-        let is_decisive = |counter: u32| counter & 1 == winner as u32 || counter >> 1 == 1;
-        let count =
-            |counter| (counter != 0).then(|| if is_decisive(counter) { 0 } else { counter - 2 });
-        let cell = &self.0[position as usize];
-        match access {
-            Access::Shared => cell.fetch_update(Relaxed, Relaxed, count).is_ok_and(is_decisive),
-            Access::Alone => {
-                let counted = count(cell.load(Relaxed));
-                counted.inspect(|&counter| cell.store(counter, Relaxed)) == Some(0)
-            }
-        }
-    }
-
-    #[inline]
-    pub fn prefetch(&self, position: u32) {
-        prefetch(&self.0[position as usize]);
-    }
-}
-
 /// The settled positions that are not draws.
 #[cfg(feature = "cluster")]
-pub(crate) fn seeds_of(ledger: &Ledger) -> Seeds<Won> {
-    seeds_among(ledger, |_| true)
+pub(crate) fn seeds_of(values: &Values) -> Seeds<Won> {
+    seeds_among(values, |_| true)
 }
 
-fn seeds_among(ledger: &Ledger, matters: impl Fn(u32) -> bool) -> Seeds<Won> {
+fn seeds_among(values: &Values, matters: impl Fn(u32) -> bool) -> Seeds<Won> {
     let mut seeds = Seeds::new();
-    for position in 0..ledger.len() {
-        let value = ledger.value(position);
+    for position in 0..values.len() {
+        let value = values.value(position);
         if let Some(winner) = value.winner().filter(|_| matters(position as u32)) {
             seeds.entry(value.magnitude()).or_default().push((position as u32, winner));
         }
@@ -88,80 +34,72 @@ fn seeds_among(ledger: &Ledger, matters: impl Fn(u32) -> bool) -> Seeds<Won> {
     seeds
 }
 
-/// The moves into each position, and the counters of the positions that they come from.
-pub(super) trait Predecessors: Sync {
-    fn has_any(&self, position: u32) -> bool;
-
-    /// Appends to `settled` the predecessors that `frontier` settles.
-    fn attract(&self, frontier: &[Won], access: Access, settled: &mut Vec<Won>);
-}
-
 /// Settles every open position that is not a draw, given all the moves.
-/// `held` is the caller's memory apart from `moves` and `ledger`.
+/// `held` is the caller's memory apart from `moves` and `values`.
 pub(super) fn propagate(
     moves: &Edges,
-    ledger: &mut Ledger,
+    values: &mut Values,
     held: usize,
     meter: &Meter,
 ) -> Result<()> {
-    meter.check(ledger.len() as u64, held + memory_with_a_copy(moves, ledger))?;
+    meter.check(values.len() as u64, held + memory_with_a_copy(moves, values))?;
     let held = held + moves.memory();
-    let counters = Counters::new(ledger, moves.lengths());
-    propagate_along(&moves.reversed(meter.budget), &counters, ledger, held, meter)
+    let counters = Counters::new(values, moves.lengths());
+    propagate_along(&moves.reversed(meter.budget), &counters, values, held, meter)
 }
 
-fn memory_with_a_copy(moves: &Edges, ledger: &Ledger) -> usize {
-    2 * moves.memory() + working_memory(ledger)
+fn memory_with_a_copy(moves: &Edges, values: &Values) -> usize {
+    2 * moves.memory() + working_memory(values)
 }
 
 /// Whether to use [`propagate`] rather than [`propagate_in_place`]. It is the faster where moves are
 /// few, and then its copy of them is small.
-pub(super) fn is_worth_a_copy(moves: &Edges, ledger: &Ledger, held: usize, meter: &Meter) -> bool {
+pub(super) fn is_worth_a_copy(moves: &Edges, values: &Values, held: usize, meter: &Meter) -> bool {
     moves.edge_count() <= FEW_MOVES.max(FEW_MOVES_EACH * moves.len())
-        && meter.has_room_for(held + memory_with_a_copy(moves, ledger))
+        && meter.has_room_for(held + memory_with_a_copy(moves, values))
 }
 
 pub(super) fn propagate_along(
     predecessors: &Edges,
     counters: &Counters,
-    ledger: &mut Ledger,
+    values: &mut Values,
     held: usize,
     meter: &Meter,
 ) -> Result<()> {
-    let held = held + predecessors.memory() + ledger.len() * size_of::<AtomicU32>();
-    flow_back(&Reversed { predecessors, counters }, ledger, held, meter)
+    let held = held + predecessors.memory() + values.len() * size_of::<AtomicU32>();
+    flow_back(&Reversed { predecessors, counters }, values, held, meter)
 }
 
 /// The same as [`propagate`], with no second copy of the moves.
 pub(super) fn propagate_in_place(
     moves: Edges,
-    ledger: &mut Ledger,
+    values: &mut Values,
     held: usize,
     meter: &Meter,
 ) -> Result<()> {
     let held = held + Chains::memory_for(&moves);
-    meter.check(ledger.len() as u64, held + flow_memory(ledger))?;
-    flow_back(&Chains::new(moves, ledger), ledger, held, meter)
+    meter.check(values.len() as u64, held + flow_memory(values))?;
+    flow_back(&Chains::new(moves, values), values, held, meter)
 }
 
 fn flow_back(
     predecessors: &impl Predecessors,
-    ledger: &mut Ledger,
+    values: &mut Values,
     held: usize,
     meter: &Meter,
 ) -> Result<()> {
     let (mut settled, mut steps) = (Vec::new(), 0);
-    descend(seeds_among(ledger, |seed| predecessors.has_any(seed)), |level, frontier| {
+    descend(seeds_among(values, |seed| predecessors.has_any(seed)), |level, frontier| {
         // A narrow level is too quick to be worth a look at the clock.
         steps += 1;
         if frontier.len() > CHUNK || steps % 256 == 0 {
-            meter.check(ledger.len() as u64, held + flow_memory(ledger))?;
+            meter.check(values.len() as u64, held + flow_memory(values))?;
         }
-        let codes = LevelCodes::before(level, ledger);
+        let codes = LevelCodes::before(level, values);
         let step = |chunk: &[Won], settled: &mut Vec<Won>, access| {
             predecessors.attract(chunk, access, settled);
             for &(position, winner) in settled.iter() {
-                ledger.set(position as usize, codes.won_by(winner));
+                values.set(position as usize, codes.won_by(winner));
             }
         };
         if frontier.len() > CHUNK && meter.budget.thread_count() > 1 {
@@ -180,14 +118,14 @@ fn flow_back(
     })
 }
 
-/// The ledger, the counters and a generous frontier.
-pub(super) fn working_memory(ledger: &Ledger) -> usize {
-    flow_memory(ledger) + ledger.len() * size_of::<AtomicU32>()
+/// The values, the counters and a generous frontier.
+pub(super) fn working_memory(values: &Values) -> usize {
+    flow_memory(values) + values.len() * size_of::<AtomicU32>()
 }
 
-/// The ledger and a generous frontier.
-fn flow_memory(ledger: &Ledger) -> usize {
-    ledger.memory() + ledger.len() * size_of::<Won>() / 2
+/// The values and a generous frontier.
+fn flow_memory(values: &Values) -> usize {
+    values.memory() + values.len() * size_of::<Won>() / 2
 }
 
 /// A list of predecessors for each position.

@@ -3,13 +3,14 @@
 use std::fmt;
 
 use super::Exploration;
-use crate::arena::{Ledger, States, unexplored};
+use crate::arena::unexplored;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::held::Held;
 use crate::payoff::{Outcome, Payoff};
 use crate::solver::Solver;
+use crate::storage::{States, Values};
 use crate::symmetry::fold;
 use crate::value::{Player, Value};
 
@@ -53,8 +54,8 @@ pub fn solve_from<'g, G: Game<P>, P: Payoff>(
     let (game, meter) = (game.into(), budget.start()?);
     let mut exploration = Exploration::new::<P>(unexplored(&*game, starts, &meter)?);
     exploration.finish(&*game, |_| None, &meter)?;
-    let (states, ledger) = exploration.solve(&*game, &meter)?;
-    Ok(Solution { game, states, ledger, budget: budget.clone() })
+    let (states, values) = exploration.solve(&*game, &meter)?;
+    Ok(Solution { game, states, values, budget: budget.clone() })
 }
 
 /// The value of every reachable position, from [`solve`]. Query it through [`Solver`].
@@ -63,7 +64,7 @@ pub fn solve_from<'g, G: Game<P>, P: Payoff>(
 pub struct Solution<'g, G: Game<P>, P: Payoff = Outcome> {
     game: Held<'g, G>,
     pub(crate) states: States<G::State>,
-    pub(crate) ledger: Ledger,
+    pub(crate) values: Values,
     budget: Budget,
 }
 
@@ -77,7 +78,7 @@ impl<G: Game<P>, P: Payoff> Solution<'_, G, P> {
     /// Every position with its value, nearest to the start first.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&G::State, Value)> {
         let states = self.states.as_slice().iter().enumerate();
-        states.map(|(position, state)| (state, self.ledger.value(position)))
+        states.map(|(position, state)| (state, self.values.value(position)))
     }
 
     /// How many of the stored positions have each result, finals included.
@@ -117,7 +118,7 @@ impl<G: Game<P>, P: Payoff> Solver<G, P> for Solution<'_, G, P> {
     #[inline]
     fn look_up(&self, state: &G::State) -> Result<Option<Value>> {
         let (image, one) = fold(&*self.game, state.clone());
-        Ok(self.states.number_of(&image).map(|it| self.ledger.value(it as usize).seen_by(one)))
+        Ok(self.states.number_of(&image).map(|it| self.values.value(it as usize).seen_by(one)))
     }
 }
 
@@ -127,7 +128,7 @@ impl<G: Game<P>, P: Payoff> fmt::Debug for Solution<'_, G, P> {
     }
 }
 
-/// A tally of results. Collect one from any iterator of [`Value`]s.
+/// How many positions have each result. Collect one from any iterator of [`Value`]s.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
     /// Wins for player One.
@@ -139,7 +140,7 @@ pub struct Counts {
 }
 
 impl FromIterator<Value> for Counts {
-    fn from_iter<Values: IntoIterator<Item = Value>>(values: Values) -> Self {
+    fn from_iter<Items: IntoIterator<Item = Value>>(values: Items) -> Self {
         let mut counts = Self::default();
         for value in values {
             match value.winner() {

@@ -2,9 +2,9 @@
 
 use std::hint::select_unpredictable;
 
-use crate::arena::{Code, Edges, Ledger, Role, parts_of, threshold};
 use crate::budget::Meter;
 use crate::error::Result;
+use crate::storage::{Code, Edges, Role, Values, parts_of, threshold};
 use crate::value::Player;
 
 /// The positions that a thread takes at a time.
@@ -21,7 +21,7 @@ type Entry = usize;
 /// Games in which each move fills a cell pass whole, with no reversed edges and no counters.
 pub(super) fn sweep(
     moves: &Edges,
-    ledger: &mut Ledger,
+    values: &mut Values,
     held: usize,
     meter: &Meter,
 ) -> Result<bool> {
@@ -30,23 +30,23 @@ pub(super) fn sweep(
     let (mut end, chunk_before) = (moves.len(), |end: usize| end.saturating_sub(CHUNK)..end);
     while end > 0 {
         for position in chunk_before(end).rev() {
-            let Role::Open(mover) = ledger.role(position) else { continue };
-            let Some(best) = best_of(moves.of(position as u32), mover, ledger) else {
+            let Role::Open(mover) = values.role(position) else { continue };
+            let Some(best) = best_of(moves.of(position as u32), mover, values) else {
                 return Ok(false);
             };
             if best >= codes_before.len() {
-                codes_before.resize(2 * ledger.palette().len(), 0);
+                codes_before.resize(2 * values.palette().len(), 0);
             }
             let code = &mut codes_before[best];
             if *code == 0 {
                 let one = if best % 2 == 0 { Player::One } else { Player::Two };
-                let value = ledger.palette()[best / 2].seen_by(one).before_move();
-                *code = ledger.code_of(Role::Settled(value));
+                let value = values.palette()[best / 2].seen_by(one).before_move();
+                *code = values.code_of(Role::Settled(value));
             }
-            ledger.set(position, *code);
+            values.set(position, *code);
         }
         end = chunk_before(end).start;
-        meter.check(moves.len() as u64, held + moves.memory() + ledger.memory())?;
+        meter.check(moves.len() as u64, held + moves.memory() + values.memory())?;
 
         // Most moves lead far ahead, so threads can try the next chunks at once. A chunk stops at a
         // position that has to wait for another, or that needs a new code.
@@ -55,9 +55,9 @@ pub(super) fn sweep(
             let chunks = (1..=end).rev().step_by(CHUNK).take(count).map(chunk_before).collect();
             let swept = meter.budget.map(chunks, |chunk| {
                 for position in chunk.clone().rev() {
-                    let Role::Open(mover) = ledger.role(position) else { continue };
-                    let best = best_of(moves.of(position as u32), mover, ledger)?;
-                    ledger.set(position, *codes_before.get(best).filter(|&&code| code != 0)?);
+                    let Role::Open(mover) = values.role(position) else { continue };
+                    let best = best_of(moves.of(position as u32), mover, values)?;
+                    values.set(position, *codes_before.get(best).filter(|&&code| code != 0)?);
                 }
                 Some(chunk.start)
             });
@@ -69,14 +69,14 @@ pub(super) fn sweep(
 
 /// The entry that the best of `nexts` leads to, unless one of them is open.
 #[inline(always)]
-fn best_of(nexts: &[u32], mover: Player, ledger: &Ledger) -> Option<Entry> {
+fn best_of(nexts: &[u32], mover: Player, values: &Values) -> Option<Entry> {
     let (mut best, mut best_entry, mut is_open) = (i64::MIN, 0, false);
     for &next in nexts {
         let (next, one) = parts_of(next);
         // In this order, since another thread may settle it between the two reads.
-        is_open |= ledger.is_open(next as usize);
-        let code = ledger.code(next as usize) as usize;
-        let liking = ledger.palette()[code].0 * (1 - 2 * (mover as i64 ^ one as i64));
+        is_open |= values.is_open(next as usize);
+        let code = values.code(next as usize) as usize;
+        let liking = values.palette()[code].0 * (1 - 2 * (mover as i64 ^ one as i64));
         let entry = 2 * code + one as usize;
         (best, best_entry) =
             select_unpredictable(liking > best, (liking, entry), (best, best_entry));

@@ -40,8 +40,8 @@ fn assert_exact<G: Game<P>, P: Payoff>(game: &G, starts: &[G::State], budget: &B
     // Other solvers keep all the moves, and settle them through a reversed copy.
     let meter = budget.start().unwrap();
     let mut graph = explore(game, starts.to_vec(), |_| None, &meter).unwrap();
-    settle(&graph.moves, &mut graph.ledger, 0, &meter).unwrap();
-    let settled = order.iter().enumerate().map(|(at, state)| (state, graph.ledger.value(at)));
+    settle(&graph.moves, &mut graph.values, 0, &meter).unwrap();
+    let settled = order.iter().enumerate().map(|(at, state)| (state, graph.values.value(at)));
     assert!(solution.iter().eq(settled));
 }
 

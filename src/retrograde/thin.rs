@@ -6,8 +6,9 @@
 use std::hash::Hash;
 use std::hint::select_unpredictable;
 
-use crate::arena::{Code, Edges, Graph, Ledger, Role, parts_of, threshold};
+use crate::arena::Graph;
 use crate::budget::Budget;
+use crate::storage::{Code, Edges, Role, Values, parts_of, threshold};
 use crate::value::{Player, Value};
 
 /// Fewer moves than this, in all or for each position, are left alone.
@@ -37,12 +38,12 @@ impl Thinning {
     /// Call this now and then on a growing graph.
     pub fn tidy<State: Eq + Hash>(&mut self, graph: &mut Graph<State>, budget: &Budget) {
         if graph.moves.edge_count() >= self.next_look.max(FEWEST_MOVES_EACH * graph.states.len()) {
-            self.look(&mut graph.moves, &mut graph.ledger, budget);
+            self.look(&mut graph.moves, &mut graph.values, budget);
         }
     }
 
-    fn look(&mut self, moves: &mut Edges, ledger: &mut Ledger, budget: &Budget) {
-        let (sieve, before) = (Sieve::new(ledger, self.is_scored), moves.edge_count());
+    fn look(&mut self, moves: &mut Edges, values: &mut Values, budget: &Budget) {
+        let (sieve, before) = (Sieve::new(values, self.is_scored), moves.edge_count());
         let (mut random, mut nexts) = (fastrand::Rng::with_seed(before as u64), Vec::new());
         let saving_in_run = |first: usize| {
             let (run, mut seen, mut kept) = (first..moves.len().min(first + Edges::RUN), 0, 0);
@@ -69,7 +70,7 @@ impl Thinning {
 const OPEN: i64 = i64::MIN;
 
 struct Sieve<'l> {
-    ledger: &'l Ledger,
+    values: &'l Values,
     /// For each code, how much each player likes it.
     likings: Vec<[i64; 2]>,
     /// The liking that settles a position, and the code that it then gets, by mover.
@@ -78,41 +79,41 @@ struct Sieve<'l> {
 }
 
 impl<'l> Sieve<'l> {
-    fn new(ledger: &'l mut Ledger, is_scored: bool) -> Self {
+    fn new(values: &'l mut Values, is_scored: bool) -> Self {
         let players = [Player::One, Player::Two];
         let wins_in_one =
-            players.map(|winner| ledger.code_of(Role::Settled(Value::win(winner, 1))));
+            players.map(|winner| values.code_of(Role::Settled(Value::win(winner, 1))));
         let liking = |value: &Value| players.map(|player| value.seen_by(player).0);
-        let mut likings: Vec<_> = ledger.palette().iter().map(liking).collect();
+        let mut likings: Vec<_> = values.palette().iter().map(liking).collect();
         for mover in players {
-            likings[ledger.code_of(Role::Open(mover)) as usize] = [OPEN; 2];
+            likings[values.code_of(Role::Open(mover)) as usize] = [OPEN; 2];
         }
         let unbeatable = if is_scored { i64::MAX } else { Value::win(Player::One, 0).0 };
-        Self { ledger, likings, unbeatable, wins_in_one }
+        Self { values, likings, unbeatable, wins_in_one }
     }
 
     #[inline(always)]
     fn prefetch(&self, next: u32) {
-        self.ledger.prefetch((parts_of(next).0 as usize).min(self.ledger.len() - 1));
+        self.values.prefetch((parts_of(next).0 as usize).min(self.values.len() - 1));
     }
 
     /// Puts first those of a position's moves that matter, and returns how many they are.
     #[inline(always)]
     fn keep(&self, position: usize, nexts: &mut [u32]) -> usize {
-        let Role::Open(mover) = self.ledger.role(position) else { return 0 };
+        let Role::Open(mover) = self.values.role(position) else { return 0 };
         let (mut best, mut kept) = ((OPEN, 0), 0);
         for index in 0..nexts.len() {
             let (next, one) = parts_of(nexts[index]);
             // One that is not expanded yet has no code, and is as open as this one.
-            let has_code = (next as usize) < self.ledger.len();
-            let code = self.ledger.code(select_unpredictable(has_code, next as usize, position));
+            let has_code = (next as usize) < self.values.len();
+            let code = self.values.code(select_unpredictable(has_code, next as usize, position));
             let liking = self.likings[code as usize][mover as usize ^ one as usize];
             best = select_unpredictable(liking > best.0, (liking, nexts[index]), best);
             nexts[kept] = nexts[index];
             kept += usize::from(liking == OPEN);
         }
         if best.0 == self.unbeatable {
-            self.ledger.set(position, self.wins_in_one[mover as usize]);
+            self.values.set(position, self.wins_in_one[mover as usize]);
             return 0;
         } else if kept < nexts.len() {
             nexts[kept] = best.1;

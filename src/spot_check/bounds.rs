@@ -2,17 +2,15 @@
 
 use foldhash::HashMap;
 
-use super::slip;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Fault, Result};
 use crate::game::Game;
 use crate::knowledge::{Bounds, Goal, INFINITE};
+use crate::moves::Successor;
 use crate::payoff::Payoff;
 use crate::window::Window;
 
 /// A test lists the moves this many times.
 pub(crate) const BOUNDS_COST: usize = 3;
-
-type Successor<G, P> = (<G as Game<P>>::Move, <G as Game<P>>::State);
 
 /// Tests the hooks at `state` against what is `known` of its `successors`.
 pub(crate) fn bounds_within_a_ply<G: Game<P>, P: Payoff>(
@@ -45,7 +43,7 @@ pub(crate) fn bounds<G: Game<P>, P: Payoff>(
         let both = truth.and(claimed);
         let reason =
             || format!("`{hook}` puts {state:?} at {claimed:?}, but play puts it at {truth:?}");
-        if both.lower <= both.upper { Ok(()) } else { Err(slip(Fault::Bounds, reason())) }
+        if both.lower <= both.upper { Ok(()) } else { Err(Error::slip(Fault::Bounds, reason())) }
     };
     admits(truth, game.bounds(state), state, "bounds")?;
     // A hook that stops early is most likely to slip at the windows nearest to the value.
@@ -62,7 +60,7 @@ pub(crate) fn bounds<G: Game<P>, P: Payoff>(
             let Some(next) = legal(&successor) else {
                 let reason =
                     format!("`candidates` gives {successor:?}, which is no successor of {state:?}");
-                return Err(slip(Fault::Candidates, reason));
+                return Err(Error::slip(Fault::Candidates, reason));
             };
             admits(next, claimed.unwrap_or(Bounds::UNKNOWN), &successor.1, "candidates")?;
             best = best.max(Some(next.seen_by(mover).upper.before_move()));
@@ -71,7 +69,7 @@ pub(crate) fn bounds<G: Game<P>, P: Payoff>(
         if best < Some(truth.seen_by(mover).lower) {
             let reason =
                 format!("`candidates` drops every best move at {state:?} for Goal::{goal:?}");
-            return Err(slip(Fault::Candidates, reason));
+            return Err(Error::slip(Fault::Candidates, reason));
         }
     }
     Ok(())

@@ -2,8 +2,7 @@
 
 use std::fmt::Debug;
 
-use super::slip;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Fault, Result};
 use crate::game::Game;
 use crate::payoff::Payoff;
 
@@ -50,9 +49,12 @@ impl<State: Clone + Eq + Debug> KeyWitnesses<State> {
         if self.samples.is_multiple_of(SAMPLES_PER_RATE) {
             self.most /= 2;
         }
-        match &mut self.slots[crate::arena::hash_of(&key) as usize % SLOTS] {
+        match &mut self.slots[crate::storage::hash_of(&key) as usize % SLOTS] {
             Some(other) if *other != state && game.wide_key(other) == Some(key) => {
-                Err(slip(Fault::Key, format!("{other:?} and {state:?} share the `key` {key:#x}")))
+                Err(Error::slip(
+                    Fault::Key,
+                    format!("{other:?} and {state:?} share the `key` {key:#x}"),
+                ))
             }
             slot => {
                 *slot = Some(state);

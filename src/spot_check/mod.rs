@@ -9,12 +9,5 @@ pub(crate) use bounds::{BOUNDS_COST, bounds, bounds_within_a_ply};
 pub(crate) use keys::KeyWitnesses;
 pub(crate) use symmetry::{symmetry, symmetry_of_sample};
 
-use crate::error::{Error, Fault};
-
 /// Tests may list this many moves whatever the size of the job, which covers a small game whole.
 pub(crate) const FREE_MOVES: usize = 4096;
-
-#[cold]
-pub(crate) fn slip(fault: Fault, reason: String) -> Error {
-    Error::refuted(fault, reason, [(); 0])
-}

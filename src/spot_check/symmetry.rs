@@ -1,11 +1,11 @@
 //! Testing that `canonical` is a symmetry.
 
-use super::{FREE_MOVES, slip};
-use crate::arena::hash_of;
-use crate::error::{Fault, Result};
+use super::FREE_MOVES;
+use crate::error::{Error, Fault, Result};
 use crate::game::Game;
 use crate::moves::{for_each_move, moves};
 use crate::payoff::Payoff;
+use crate::storage::hash_of;
 use crate::symmetry::fold;
 use crate::value::Player;
 
@@ -46,7 +46,7 @@ pub(crate) fn symmetry<G: Game<P>, P: Payoff>(game: &G, state: &G::State) -> Res
     }
     let refuted = |what: &str| {
         let reason = format!("`canonical` turns {state:?} into {image:?}, which {what}");
-        Err(slip(Fault::Canonical, reason))
+        Err(Error::slip(Fault::Canonical, reason))
     };
     let ending = |state| game.outcome(state).map(P::into);
     if ending(&image).map(|value| value.seen_by(one)) != ending(state) {

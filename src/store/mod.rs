@@ -7,6 +7,7 @@ mod reader;
 mod saved_solution;
 mod saved_tablebase;
 mod solution;
+mod solve_in;
 mod stage_file;
 mod writer;
 
@@ -17,7 +18,7 @@ pub use saved_tablebase::SavedTablebase;
 #[cfg(feature = "cluster")]
 pub(crate) use solution::{Part, save_part, stable_hash};
 
-use crate::arena::Code;
+use crate::storage::Code;
 
 const MAGIC: [u8; 8] = *b"ATTRACT\x1a";
 const VERSION: u32 = 2;

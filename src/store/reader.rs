@@ -10,8 +10,8 @@ use std::sync::{Mutex, PoisonError};
 use serde::de::DeserializeOwned;
 
 use super::{Catalogue, Contents, MAGIC, PREAMBLE_LEN, VERSION};
-use crate::arena::Code;
 use crate::error::{Error, FileProblem, Result};
+use crate::storage::Code;
 use crate::value::Value;
 
 /// A file whose catalogue has been read.

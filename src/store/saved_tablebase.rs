@@ -16,7 +16,7 @@ use crate::held::Held;
 use crate::indexed::Indexed;
 use crate::payoff::{Outcome, Payoff};
 use crate::solver::Solver;
-use crate::tablebase::{MoverCounts, Pages, Table, Tablebase, Tally, look_up, position};
+use crate::tablebase::{MoverCounts, Pages, Table, Tablebase, Totals, look_up, position};
 use crate::value::Value;
 use crate::verify::{Reach, verify_tablebase};
 
@@ -128,7 +128,7 @@ impl<'g, G: Indexed<P>, P: Payoff> SavedTablebase<'g, G, P> {
     ///
     /// As that does, and [`Error::File`](crate::Error::File) at a damaged block.
     pub fn counts(&self, indices: impl RangeBounds<u64>) -> Result<MoverCounts> {
-        Ok(Tally::of(self, (indices, self.game.index_count()), &self.budget)?.counts())
+        Ok(Totals::of(self, (indices, self.game.index_count()), &self.budget)?.counts())
     }
 
     /// As [`Tablebase::longest_win`].
@@ -137,8 +137,8 @@ impl<'g, G: Indexed<P>, P: Payoff> SavedTablebase<'g, G, P> {
     ///
     /// As [`counts`](Self::counts).
     pub fn longest_win(&self, indices: impl RangeBounds<u64>) -> Result<Option<(G::State, Value)>> {
-        let tally = Tally::of(self, (indices, self.game.index_count()), &self.budget)?;
-        Ok(tally.longest_win().and_then(|entry| position(self.game(), entry)))
+        let totals = Totals::of(self, (indices, self.game.index_count()), &self.budget)?;
+        Ok(totals.longest_win().and_then(|entry| position(self.game(), entry)))
     }
 
     /// Proves every value, as [`Solution::verify`](crate::Solution::verify) does.

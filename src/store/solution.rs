@@ -11,13 +11,13 @@ use serde::{Deserialize, Serialize};
 use super::audit::{FINALS, digest, holds_start, sample};
 use super::writer::{DRAFT_PREFIX, Draft, serialise};
 use super::{Contents, Kind, mix};
-use crate::arena::{Code, Edges, Ledger, States};
 use crate::budget::Budget;
 use crate::error::{FileProblem, Result};
 use crate::game::Game;
 use crate::payoff::Payoff;
 use crate::retrograde::Solution;
 use crate::solver::Solver;
+use crate::storage::{Code, Edges, States, Values};
 
 const STATES_PER_BLOCK: usize = 1024;
 
@@ -78,7 +78,7 @@ impl<G: Game<P, State: Serialize + DeserializeOwned>, P: Payoff> Solution<'_, G,
     /// [`Error::Stopped`](crate::Error::Stopped) under the solver's budget. Its time limits do not
     /// apply, so that what was solved just in time is not lost.
     pub fn save(&self, path: impl AsRef<Path>, label: &str) -> Result<()> {
-        let (part, positions) = ((Part::WHOLE, holds_start(self)?), (&self.states, &self.ledger));
+        let (part, positions) = ((Part::WHOLE, holds_start(self)?), (&self.states, &self.values));
         save_part(self.game(), path.as_ref(), label, part, positions, self.budget())?.publish()
     }
 }
@@ -88,11 +88,11 @@ pub(crate) fn save_part<G: Game<P, State: Serialize + DeserializeOwned>, P: Payo
     path: &Path,
     label: &str,
     (part, holds_start): (Part, bool),
-    (states, ledger): (&States<G::State>, &Ledger),
+    (states, values): (&States<G::State>, &Values),
     budget: &Budget,
 ) -> Result<Draft> {
     let (budget, draft) = (budget.clone().untimed(), Draft::new(path, DRAFT_PREFIX)?);
-    let memory = states.memory_with(0) + ledger.memory() + states.len() * 2 * size_of::<u32>();
+    let memory = states.memory_with(0) + values.memory() + states.len() * 2 * size_of::<u32>();
     let (meter, states, positions) = (budget.start()?, states.as_slice(), states.len() as u64);
     meter.check(0, memory)?;
 
@@ -102,14 +102,14 @@ pub(crate) fn save_part<G: Game<P, State: Serialize + DeserializeOwned>, P: Payo
         Ok::<_, FileProblem>(bytes)
     };
     let sample = sample(positions, positions, |_| true).into_iter().map(|it| it as usize);
-    let landmarks = finals(ledger).chain(sample).map(landmark).collect::<Result<_, _>>();
+    let landmarks = finals(values).chain(sample).map(landmark).collect::<Result<_, _>>();
     let contents = Contents {
         kind: Kind::Solution(part),
         label: label.into(),
         positions,
         holds_start,
         landmarks: landmarks.map_err(|problem| draft.error(problem))?,
-        palette: ledger.palette().iter().map(|value| value.0).collect(),
+        palette: values.palette().iter().map(|value| value.0).collect(),
     };
 
     let blocks = states.len().div_ceil(STATES_PER_BLOCK).max(1);
@@ -118,7 +118,7 @@ pub(crate) fn save_part<G: Game<P, State: Serialize + DeserializeOwned>, P: Payo
     let members = Edges::group(blocks, || homes.iter().copied().zip(0..), &budget);
     drop(homes);
     let block = |number: usize| {
-        let entry = |&position: &u32| (&states[position as usize], ledger.code(position as usize));
+        let entry = |&position: &u32| (&states[position as usize], values.code(position as usize));
         serialise_faithfully(&members.of(number as u32).iter().map(entry).collect::<Vec<_>>())
     };
     let check = |share| meter.check((positions as f64 * share) as u64, memory);
@@ -126,10 +126,10 @@ pub(crate) fn save_part<G: Game<P, State: Serialize + DeserializeOwned>, P: Payo
 }
 
 /// The first position of each of a few outcomes.
-fn finals(ledger: &Ledger) -> impl Iterator<Item = usize> {
+fn finals(values: &Values) -> impl Iterator<Item = usize> {
     let mut finals = BTreeMap::new();
-    for position in 0..ledger.len() {
-        let value = ledger.value(position);
+    for position in 0..values.len() {
+        let value = values.value(position);
         if finals.len() < FINALS && value.plies() == Some(0) {
             finals.entry(value).or_insert(position);
         }

@@ -8,12 +8,12 @@ use super::audit::{FINALS, digest, sample};
 use super::reader::Reader;
 use super::writer::{Draft, serialise};
 use super::{Contents, Kind};
-use crate::arena::Code;
 use crate::budget::Budget;
 use crate::error::{FileProblem, Result};
 use crate::indexed::Indexed;
 use crate::payoff::Payoff;
 use crate::shifts::Tasks;
+use crate::storage::Code;
 use crate::tablebase::{Cells, Packing, Table, UNUSED};
 use crate::value::Value;
 

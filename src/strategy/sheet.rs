@@ -4,13 +4,14 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::Strategy;
-use crate::arena::{Role, Selection};
+use crate::arena::Selection;
 use crate::budget::Meter;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::moves::moves;
 use crate::payoff::{Outcome, Payoff};
 use crate::solver::{Solver, inconsistent, timed_by};
+use crate::storage::Role;
 use crate::value::Player;
 
 /// The most lines, and the most moves over all lines, that a sheet lists.
@@ -172,7 +173,7 @@ fn smallest_trees<State: Clone + Eq + std::hash::Hash>(
     // For each position, how many more subtrees it needs, and its size so far.
     let mut partial = Vec::with_capacity(count);
     for position in 0..count as u32 {
-        let needed = match won.ledger.role(position as usize) {
+        let needed = match won.values.role(position as usize) {
             Role::Open(mover) if mover == winner => 1,
             Role::Open(_) => won.moves.of(position).len(),
             Role::Settled(_) => {

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use crate::arena::{Edges, parts_of};
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::memory::filled;
+use crate::storage::{Edges, parts_of};
 use crate::wording::grouped;
 
 /// The counts are added up this many decimal digits at a time.

@@ -1,13 +1,14 @@
 //! The figures that say what a game is like to play.
 
 use super::games::{self, Games};
-use crate::arena::{Edges, Graph, Ledger, explore, parts_of};
+use crate::arena::{Graph, explore};
 use crate::error::Result;
 use crate::game::Game;
 use crate::payoff::Payoff;
 use crate::retrograde::{Counts, settle};
 use crate::shifts::Tasks;
 use crate::solver::Solver;
+use crate::storage::{Edges, Values, parts_of};
 
 /// The positions that a thread counts at a time.
 const PAGE: usize = 1 << 12;
@@ -59,13 +60,13 @@ impl Stats {
         start: &G::State,
     ) -> Result<Self> {
         let meter = solver.budget().start()?;
-        let Graph { states, moves, mut ledger } =
+        let Graph { states, moves, mut values } =
             explore(solver.game(), [start.clone()], |_| None, &meter)?;
         drop(states);
-        settle(&moves, &mut ledger, 0, &meter)?;
-        let held = moves.memory() + ledger.memory();
+        settle(&moves, &mut values, 0, &meter)?;
+        let held = moves.memory() + values.memory();
 
-        let scores: Vec<_> = ledger.palette().iter().map(|value| value.wide_score()).collect();
+        let scores: Vec<_> = values.palette().iter().map(|value| value.wide_score()).collect();
         let (tasks, mut tally) = (Tasks::new(moves.len().div_ceil(PAGE)), Tally::default());
         while tasks.are_left() {
             meter.check(moves.len() as u64, held + size_of_val(scores.as_slice()))?;
@@ -73,7 +74,7 @@ impl Stats {
                 let mut part = Tally::default();
                 for page in pages {
                     let positions = page * PAGE..moves.len().min((page + 1) * PAGE);
-                    positions.for_each(|position| part.add(position, &moves, &ledger, &scores));
+                    positions.for_each(|position| part.add(position, &moves, &values, &scores));
                 }
                 Ok(part)
             })?;
@@ -81,7 +82,7 @@ impl Stats {
         }
 
         let (Tally { codes, branching, only_one_good_move }, mut distances) = (tally, Vec::new());
-        for (value, count) in ledger.palette().iter().zip(codes).filter(|(_, count)| *count > 0) {
+        for (value, count) in values.palette().iter().zip(codes).filter(|(_, count)| *count > 0) {
             if let (Some(winner), Some(plies)) = (value.winner(), value.plies()) {
                 entry::<[u64; 2]>(&mut distances, plies as usize)[winner as usize] += count;
             }
@@ -117,7 +118,7 @@ impl Stats {
 /// The counts over some of the positions.
 #[derive(Default)]
 struct Tally {
-    /// The positions with each of the ledger's codes.
+    /// The positions with each of the values's codes.
     codes: Vec<u64>,
     branching: Vec<u64>,
     only_one_good_move: u64,
@@ -126,13 +127,13 @@ struct Tally {
 impl Tally {
     /// `scores` has the score of each code.
     #[inline]
-    fn add(&mut self, position: usize, moves: &Edges, ledger: &Ledger, scores: &[i64]) {
-        let (code, targets) = (ledger.code(position) as usize, moves.of(position as u32));
+    fn add(&mut self, position: usize, moves: &Edges, values: &Values, scores: &[i64]) {
+        let (code, targets) = (values.code(position) as usize, moves.of(position as u32));
         *entry(&mut self.codes, code) += 1;
         *entry(&mut self.branching, targets.len()) += 1;
         let keeps_score = |&&target: &&u32| {
             let (next, one) = parts_of(target);
-            scores[ledger.code(next as usize) as usize] * i64::from(one.sign()) == scores[code]
+            scores[values.code(next as usize) as usize] * i64::from(one.sign()) == scores[code]
         };
         let good_moves = targets.iter().filter(keeps_score).count();
         self.only_one_good_move += u64::from((targets.len() > 1) & (good_moves == 1));

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::arena::States;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::moves::moves;
 use crate::payoff::Payoff;
+use crate::storage::States;
 use crate::symmetry::fold;
 
 /// Random games that visit each family of positions once, finals aside.

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::arena::Code;
 use crate::error::Result;
 use crate::platform::{prefer_huge_pages, prefetch};
+use crate::storage::Code;
 
 /// The words that are written between two checks of the budget.
 const WORDS_PER_CHECK: usize = 1 << 18;

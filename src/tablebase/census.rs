@@ -5,15 +5,15 @@ use std::marker::PhantomData;
 use foldhash::HashMap;
 
 use super::slips;
-use super::stage::{BATCH, Counter, LINE, Stage};
+use super::stage::{BATCH, CHUNK, Counter, Stage};
 use super::table::{Table, UNUSED};
-use crate::arena::Code;
 use crate::error::{Error, Result};
 use crate::indexed::Indexed;
 use crate::moves::ensure_listable;
 use crate::payoff::Payoff;
 use crate::platform::with_best_instructions;
 use crate::shifts::{Shift, Tasks};
+use crate::storage::Code;
 use crate::value::{Player, Value};
 
 /// Worse than any value.
@@ -28,46 +28,46 @@ impl<G: Indexed<P>, P: Payoff> Stage<'_, G, P> {
         earlier: &mut Vec<Table>,
         fetch: impl Fn(u64, usize) -> Result<Table>,
     ) -> Result<()> {
-        let mut lines: Vec<_> = (0..self.table.line_count() as u32).collect();
+        let mut chunks: Vec<_> = (0..self.table.chunk_count() as u32).collect();
         let mut surveyed = 0;
-        while !lines.is_empty() {
-            let (tasks, mut put_off) = (Tasks::new(lines.len()), Vec::new());
+        while !chunks.is_empty() {
+            let (tasks, mut put_off) = (Tasks::new(chunks.len()), Vec::new());
             while tasks.are_left() {
                 let (game, table, codes) = (self.game, &self.table, &self.codes);
                 let reports = tasks.shift(self.gauge.meter().budget, |shift| {
                     let census = Census { payoff: PhantomData, game, table, codes, earlier };
-                    census.survey(shift, &lines)
+                    census.survey(shift, &chunks)
                 })?;
                 for report in reports {
-                    if let Some((line, index)) = report.lacking {
-                        put_off.push(line);
+                    if let Some((chunk, index)) = report.lacking {
+                        put_off.push(chunk);
                         if Table::covering(earlier, index).is_none() {
                             let table = fetch(index, self.table.memory())?;
                             self.gauge.held.update(|held| held + table.memory());
                             earlier.insert(earlier.partition_point(|it| it.first < index), table);
                         }
                     }
-                    surveyed += report.lines;
+                    surveyed += report.chunks;
                     self.enter(report)?;
                 }
-                self.gauge.note_census(surveyed as f64 / self.table.line_count() as f64);
+                self.gauge.note_census(surveyed as f64 / self.table.chunk_count() as f64);
                 self.check()?;
             }
-            lines = put_off;
+            chunks = put_off;
         }
         Ok(())
     }
 
     fn enter(&mut self, report: Report) -> Result<()> {
         self.table.positions += report.positions;
-        for (code, line) in report.due {
-            self.agenda.add(self.table.palette[code as usize], line);
+        for (code, chunk) in report.due {
+            self.agenda.add(self.table.palette[code as usize], chunk);
         }
         for (cell, value) in report.uncoded {
             let code = self.code_of(value)?;
             self.table.cells.update(cell, |_| Some(code));
             if is_due_later(value) {
-                self.agenda.add(value, (cell / LINE) as u32);
+                self.agenda.add(value, (cell / CHUNK) as u32);
             }
         }
         Ok(())
@@ -83,17 +83,17 @@ fn is_due_later(value: Value) -> bool {
 /// What one thread found in one shift.
 #[derive(Default)]
 struct Report {
-    lines: usize,
+    chunks: usize,
     positions: u64,
-    /// Codes, each with a line that now holds it.
+    /// Codes, each with a chunk that now holds it.
     due: Vec<(Code, u32)>,
     /// Cells whose values have no code yet.
     uncoded: Vec<(usize, Value)>,
-    /// A line that had to wait, and the index, in a stage that is not in memory, that it needs.
+    /// A chunk that had to wait, and the index, in a stage that is not in memory, that it needs.
     lacking: Option<(u32, u64)>,
 }
 
-/// A position of the line at hand.
+/// A position of the chunk at hand.
 struct Entry {
     cell: usize,
     /// The outcome of a final, or else the value of the best exit.
@@ -120,31 +120,31 @@ struct Census<'a, G, P> {
 }
 
 impl<'a, G: Indexed<P>, P: Payoff> Census<'a, G, P> {
-    fn survey(&self, shift: Shift<'_>, lines: &[u32]) -> Result<Report> {
+    fn survey(&self, shift: Shift<'_>, chunks: &[u32]) -> Result<Report> {
         let (mut report, mut entries, mut counter) = (Report::default(), vec![], Counter::new());
         let mut last_due_in = vec![u32::MAX; self.table.palette.len()];
-        for line in shift.map(|task| lines[task]) {
+        for chunk in shift.map(|task| chunks[task]) {
             entries.clear();
             let lacking = with_best_instructions(
                 #[inline(always)]
-                || self.read_line(line, &mut entries, &mut counter),
+                || self.read_chunk(chunk, &mut entries, &mut counter),
             )?;
             if let Some(index) = lacking {
-                report.lacking = Some((line, index));
+                report.lacking = Some((chunk, index));
                 break;
             }
-            report.lines += 1;
+            report.chunks += 1;
             report.positions += entries.len() as u64;
-            let (cells, mut codes) = (self.table.line(line as usize), [UNUSED; LINE]);
+            let (cells, mut codes) = (self.table.chunk(chunk as usize), [UNUSED; CHUNK]);
             for &Entry { cell, value, count } in &entries {
                 // No move within the stage can be worse than losing at once.
                 let is_no_help = value == NO_EXIT || !P::IS_SCORED && value == WIN_IN_ONE.swapped();
                 codes[cell - cells.start] = if let Some(count) = count.filter(|_| is_no_help) {
                     count
                 } else if let Some(&code) = self.codes.get(&value) {
-                    let last_line = std::mem::replace(&mut last_due_in[code as usize], line);
-                    if last_line != line && is_due_later(value) {
-                        report.due.push((code, line));
+                    let last_chunk = std::mem::replace(&mut last_due_in[code as usize], chunk);
+                    if last_chunk != chunk && is_due_later(value) {
+                        report.due.push((code, chunk));
                     }
                     code
                 } else {
@@ -154,23 +154,23 @@ impl<'a, G: Indexed<P>, P: Payoff> Census<'a, G, P> {
             }
             self.table.cells.fill(cells.start, codes[..cells.len()].iter().copied());
             // The sooner new values have codes, the fewer cells must wait for them.
-            if report.uncoded.len() > 4 * LINE {
+            if report.uncoded.len() > 4 * CHUNK {
                 break;
             }
         }
         Ok(report)
     }
 
-    /// Lists a line's positions, or returns an index whose stage must be fetched first.
+    /// Lists a chunk's positions, or returns an index whose stage must be fetched first.
     #[inline(always)]
-    fn read_line(
+    fn read_chunk(
         &self,
-        line: u32,
+        chunk: u32,
         entries: &mut Vec<Entry>,
         counter: &mut Counter,
     ) -> Result<Option<u64>> {
         let (game, mut exits, mut recent) = (self.game, Vec::new(), self.table);
-        for cell in self.table.line(line as usize) {
+        for cell in self.table.chunk(chunk as usize) {
             let Some(state) = game.state_at(self.table.first + cell as u64) else { continue };
             let mover = game.player(&state);
             if let Some(outcome) = game.outcome(&state) {

@@ -3,10 +3,9 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
 
-use super::news::News;
-use super::review::Review;
-use super::stage::Stage;
-use crate::arena::Code;
+use super::backward::BackwardPass;
+use super::forward::ForwardPass;
+use super::stage::{LOST, Level, Stage, WON};
 use crate::error::{Error, Result};
 use crate::indexed::Indexed;
 use crate::payoff::Payoff;
@@ -14,35 +13,18 @@ use crate::platform::with_best_instructions;
 use crate::shifts::Tasks;
 use crate::value::Value;
 
-// Where a pair holds the mover's win, and where the mover's loss.
-pub(super) const WON: usize = 0;
-pub(super) const LOST: usize = 1;
-
-/// A level, with the codes of its win and its loss.
-#[derive(Clone, Copy)]
-pub(super) struct Level {
-    pub win: Value,
-    pub codes: [Code; 2],
-}
-
-impl Level {
-    fn values(self) -> [Value; 2] {
-        [self.win, self.win.swapped()]
-    }
-}
-
 impl<G: Indexed<P>, P: Payoff> Stage<'_, G, P> {
     pub(super) fn induce(&mut self) -> Result<()> {
-        let marks: Vec<_> = (0..self.table.line_count()).map(|_| AtomicU8::new(0)).collect();
+        let marks: Vec<_> = (0..self.table.chunk_count()).map(|_| AtomicU8::new(0)).collect();
         // A level is found by a sweep if some position of the last one had no `predecessors`.
         let mut sweeps = false;
         while let Some(win) = self.agenda.next_level() {
             Error::ensure_at_most(plies(win) as usize, Value::MAX_PLIES as usize, "plies")?;
             let level = self.level(win)?;
-            let mut lines = level.values().map(|value| self.agenda.take(value));
-            self.confirm(level, sweeps, &mut lines)?;
+            let mut chunks = level.values().map(|value| self.agenda.take(value));
+            self.confirm(level, sweeps, &mut chunks)?;
             let before = self.level(win.before_move())?;
-            sweeps = !self.pass_back(level, before, lines, &marks)?;
+            sweeps = !self.pass_back(level, before, chunks, &marks)?;
             if sweeps {
                 self.agenda.add(before.win, 0);
             }
@@ -61,34 +43,34 @@ impl<G: Indexed<P>, P: Payoff> Stage<'_, G, P> {
     }
 
     /// Settles the losses that may be due, or with `sweeps` looks at every position that is not
-    /// closed. Afterwards `lines` has all that hold the level.
-    fn confirm(&self, level: Level, sweeps: bool, lines: &mut [Vec<u32>; 2]) -> Result<()> {
+    /// closed. Afterwards `chunks` has all that hold the level.
+    fn confirm(&self, level: Level, sweeps: bool, chunks: &mut [Vec<u32>; 2]) -> Result<()> {
         let (game, table, mut suspects) =
-            (self.game, &self.table, std::mem::take(&mut lines[LOST]));
+            (self.game, &self.table, std::mem::take(&mut chunks[LOST]));
         if sweeps {
-            suspects = (0..table.line_count() as u32).collect();
+            suspects = (0..table.chunk_count() as u32).collect();
         }
-        tidy(&mut suspects);
+        sort_and_dedup(&mut suspects);
         let tasks = Tasks::new(suspects.len());
         while tasks.are_left() {
             let found = tasks.shift(self.gauge.meter().budget, |shift| {
-                let (mut review, mut cells) = (Review::new(game, table, level), Vec::new());
-                for line in shift.map(|task| table.line(suspects[task] as usize)) {
+                let (mut pass, mut cells) = (ForwardPass::new(game, table, level), Vec::new());
+                for chunk in shift.map(|task| table.chunk(suspects[task] as usize)) {
                     cells.clear();
                     if sweeps {
-                        cells.extend(line.filter(|&cell| review.is_in_doubt(cell)));
+                        cells.extend(chunk.filter(|&cell| pass.is_in_doubt(cell)));
                     } else {
-                        table.cells.find(line, level.codes[LOST], &mut cells);
+                        table.cells.find(chunk, level.codes[LOST], &mut cells);
                     }
                     with_best_instructions(
                         #[inline(always)]
-                        || review.add(&cells),
+                        || pass.add(&cells),
                     )?;
                 }
-                review.finish()
+                pass.finish()
             })?;
             for found in found {
-                lines.iter_mut().zip(found).for_each(|(lines, found)| lines.extend(found));
+                chunks.iter_mut().zip(found).for_each(|(chunks, found)| chunks.extend(found));
             }
             self.check()?;
         }
@@ -101,32 +83,32 @@ impl<G: Indexed<P>, P: Payoff> Stage<'_, G, P> {
         &mut self,
         level: Level,
         before: Level,
-        lines: [Vec<u32>; 2],
+        chunks: [Vec<u32>; 2],
         marks: &[AtomicU8],
     ) -> Result<bool> {
         let (is_complete, mut marked) = (AtomicBool::new(true), Vec::new());
-        for (side, mut lines) in lines.into_iter().enumerate() {
-            tidy(&mut lines);
-            let (game, table, tasks) = (self.game, &self.table, Tasks::new(lines.len()));
+        for (side, mut chunks) in chunks.into_iter().enumerate() {
+            sort_and_dedup(&mut chunks);
+            let (game, table, tasks) = (self.game, &self.table, Tasks::new(chunks.len()));
             let mut holders = 0;
             while tasks.are_left() {
                 let found = tasks.shift(self.gauge.meter().budget, |shift| {
-                    let mut news = News::new(table, before, marks);
+                    let mut pass = BackwardPass::new(table, before, marks);
                     let (mut cells, mut holders) = (Vec::new(), 0);
-                    for line in shift.map(|task| table.line(lines[task] as usize)) {
+                    for chunk in shift.map(|task| table.chunk(chunks[task] as usize)) {
                         cells.clear();
-                        table.cells.find(line, level.codes[side], &mut cells);
+                        table.cells.find(chunk, level.codes[side], &mut cells);
                         holders += cells.len() as u64;
-                        if is_complete.load(Relaxed) && !news.spread(game, &cells, side == WON)? {
+                        if is_complete.load(Relaxed) && !pass.spread(game, &cells, side == WON)? {
                             is_complete.store(false, Relaxed);
                         }
                     }
-                    Ok((holders, news.finish()))
+                    Ok((holders, pass.finish()))
                 })?;
-                for (count, lines) in found {
+                for (count, chunks) in found {
                     holders += count;
                     self.closed += count;
-                    marked.extend(lines);
+                    marked.extend(chunks);
                 }
                 let share = self.closed as f64 / self.table.positions as f64;
                 self.gauge.note_level(plies(level.win), share);
@@ -139,10 +121,10 @@ impl<G: Indexed<P>, P: Payoff> Stage<'_, G, P> {
                 self.codes.remove(&level.values()[side]);
             }
         }
-        for line in marked {
-            let sides = marks[line as usize].swap(0, Relaxed);
+        for chunk in marked {
+            let sides = marks[chunk as usize].swap(0, Relaxed);
             for side in [WON, LOST].into_iter().filter(|side| sides >> side & 1 == 1) {
-                self.agenda.add(before.values()[side], line);
+                self.agenda.add(before.values()[side], chunk);
             }
         }
         Ok(is_complete.into_inner())
@@ -153,7 +135,7 @@ fn plies(value: Value) -> u32 {
     value.plies().unwrap_or_default()
 }
 
-fn tidy(lines: &mut Vec<u32>) {
-    lines.sort_unstable();
-    lines.dedup();
+fn sort_and_dedup(chunks: &mut Vec<u32>) {
+    chunks.sort_unstable();
+    chunks.dedup();
 }

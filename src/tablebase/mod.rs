@@ -1,17 +1,17 @@
 //! Dense solving of indexed games, with no hash table and no stored moves.
 
+mod backward;
 mod cells;
 mod census;
+mod forward;
 mod gauge;
 mod induction;
-mod news;
 mod plan;
-mod review;
 mod slips;
 mod spot_check;
 mod stage;
 mod table;
-mod tally;
+mod totals;
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -20,8 +20,8 @@ use std::ops::{Range, RangeBounds};
 pub(crate) use plan::{Plan, stages_of};
 pub(crate) use spot_check::Link;
 pub(crate) use table::Table;
-pub use tally::MoverCounts;
-pub(crate) use tally::{Pages, Tally};
+pub use totals::MoverCounts;
+pub(crate) use totals::{Pages, Totals};
 #[cfg(feature = "store")]
 pub(crate) use {
     cells::{Cells, Packing},
@@ -101,7 +101,7 @@ impl<'g, G: Indexed<P>, P: Payoff> Tablebase<'g, G, P> {
     ///
     /// [`Error::Stopped`] under the solver's budget.
     pub fn counts(&self, indices: impl RangeBounds<u64>) -> Result<MoverCounts> {
-        Ok(Tally::of(self, (indices, self.game.index_count()), &self.budget)?.counts())
+        Ok(Totals::of(self, (indices, self.game.index_count()), &self.budget)?.counts())
     }
 
     /// The first of the positions in `indices` whose win takes longest, unless all are drawn.
@@ -110,8 +110,8 @@ impl<'g, G: Indexed<P>, P: Payoff> Tablebase<'g, G, P> {
     ///
     /// As [`counts`](Self::counts).
     pub fn longest_win(&self, indices: impl RangeBounds<u64>) -> Result<Option<(G::State, Value)>> {
-        let tally = Tally::of(self, (indices, self.game.index_count()), &self.budget)?;
-        Ok(tally.longest_win().and_then(|entry| position(&*self.game, entry)))
+        let totals = Totals::of(self, (indices, self.game.index_count()), &self.budget)?;
+        Ok(totals.longest_win().and_then(|entry| position(&*self.game, entry)))
     }
 }
 

@@ -5,9 +5,8 @@ use std::ops::Range;
 
 use super::cells::Packing;
 use super::gauge::Gauge;
-use super::slips::slip;
 use super::spot_check::spot_check;
-use super::stage::{LINE, Stage};
+use super::stage::{CHUNK, Stage};
 use super::table::Table;
 use crate::budget::Budget;
 use crate::error::{Error, Fault, Result};
@@ -23,7 +22,7 @@ pub(crate) fn stages_of<G: Indexed<P>, P: Payoff>(game: &G) -> Result<Vec<Range<
         return Ok(stages);
     }
     let reason = format!("`stages` must run from 0 to {count} with no gap or overlap: {stages:?}");
-    Err(slip(Fault::Index, reason))
+    Err(Error::slip(Fault::Index, reason))
 }
 
 pub(crate) struct Plan<'a, G, P> {
@@ -43,7 +42,7 @@ impl<'a, G: Indexed<P>, P: Payoff> Plan<'a, G, P> {
     pub fn vet(&self, indices: u64) -> Result<()> {
         let indices = usize::try_from(indices).unwrap_or(usize::MAX);
         self.gauge.check(0, Packing::for_codes(0).memory(indices))?;
-        Error::ensure_at_most(indices / LINE, u32::MAX as usize, "times 1024 indices in memory")?;
+        Error::ensure_at_most(indices / CHUNK, u32::MAX as usize, "times 1024 indices in memory")?;
         spot_check(self.game, &self.stages, &self.gauge)
     }
 

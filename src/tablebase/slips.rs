@@ -6,11 +6,6 @@ use crate::error::{Error, Fault};
 use crate::indexed::Indexed;
 use crate::payoff::Payoff;
 
-#[cold]
-pub(super) fn slip(fault: Fault, reason: String) -> Error {
-    Error::refuted(fault, reason, [(); 0])
-}
-
 /// `next` follows `state`, but its index is past the end of the stage of `state`.
 #[cold]
 pub(super) fn misplaced<G: Indexed<P>, P: Payoff>(
@@ -23,21 +18,24 @@ pub(super) fn misplaced<G: Indexed<P>, P: Payoff>(
         return leads_to_unused(state, index);
     }
     let reason = format!("`stages` puts {state:?} in an earlier stage than its successor {next:?}");
-    slip(Fault::Index, reason)
+    Error::slip(Fault::Index, reason)
 }
 
 #[cold]
 pub(super) fn leads_to_unused(state: &impl Debug, index: u64) -> Error {
     let reason = format!("`index` of a successor of {state:?} is {index}, which is not in use");
-    slip(Fault::Index, reason)
+    Error::slip(Fault::Index, reason)
 }
 
 #[cold]
 pub(super) fn overlooked(state: &impl Debug) -> Error {
-    slip(Fault::Predecessors, format!("`predecessors` of a successor of {state:?} misses it"))
+    Error::slip(
+        Fault::Predecessors,
+        format!("`predecessors` of a successor of {state:?} misses it"),
+    )
 }
 
 #[cold]
 pub(super) fn unsteady(index: u64) -> Error {
-    slip(Fault::Unstable, format!("`state_at({index})` gives a state only some of the time"))
+    Error::slip(Fault::Unstable, format!("`state_at({index})` gives a state only some of the time"))
 }

@@ -9,8 +9,8 @@ use std::ops::Range;
 use foldhash::HashSet;
 
 use super::gauge::Gauge;
-use super::slips::{self, slip};
-use crate::error::{Fault, Result};
+use super::slips;
+use crate::error::{Error, Fault, Result};
 use crate::indexed::Indexed;
 use crate::moves::for_each_move;
 use crate::payoff::Payoff;
@@ -83,7 +83,7 @@ impl<G: Indexed<P>, P: Payoff> SpotCheck<'_, G, P> {
             for next in self.ongoing(&state)? {
                 if is_held && self.stand_in(&next).is_none() {
                     return Err(slips::leads_to_unused(&state, game.index(&next)));
-                } else if seen.insert(crate::arena::hash_of(&next)) {
+                } else if seen.insert(crate::storage::hash_of(&next)) {
                     waiting.push(next);
                 }
             }
@@ -127,7 +127,7 @@ impl<G: Indexed<P>, P: Payoff> SpotCheck<'_, G, P> {
         if game.index(&state) != index {
             let found = game.index(&state);
             let reason = format!("`state_at({index})` is {state:?}, whose `index` is {found}");
-            return Err(slip(Fault::Index, reason));
+            return Err(Error::slip(Fault::Index, reason));
         }
         let successors = self.ongoing(&state)?;
         for next in &successors {
@@ -145,7 +145,7 @@ impl<G: Indexed<P>, P: Payoff> SpotCheck<'_, G, P> {
                 // The slip may be that `stand_in` is not like `next`.
                 self.compare(next)?;
                 let reason = format!("`predecessors` of {next:?} misses {state:?}");
-                return Err(slip(Fault::Predecessors, reason));
+                return Err(Error::slip(Fault::Predecessors, reason));
             }
         }
         if let Some(next) = self.random.choice(&successors) {
@@ -170,7 +170,7 @@ impl<G: Indexed<P>, P: Payoff> SpotCheck<'_, G, P> {
                 let reason = format!(
                     "`predecessors` of {state:?} gives {before:?}, which has no move to it"
                 );
-                return Err(slip(Fault::Predecessors, reason));
+                return Err(Error::slip(Fault::Predecessors, reason));
             }
         }
         Ok(())
@@ -186,7 +186,7 @@ impl<G: Indexed<P>, P: Payoff> SpotCheck<'_, G, P> {
         }
         let reason =
             format!("`index` is the same for {state:?} and {other:?}, which play differently");
-        Err(slip(Fault::Index, reason))
+        Err(Error::slip(Fault::Index, reason))
     }
 
     /// The state that a tablebase solves in place of `state`, which is not final.

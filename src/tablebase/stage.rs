@@ -22,14 +22,14 @@ use super::cells::{Cells, Packing};
 use super::gauge::Gauge;
 use super::slips;
 use super::table::Table;
-use crate::arena::Code;
 use crate::error::Result;
 use crate::indexed::Indexed;
 use crate::payoff::Payoff;
+use crate::storage::Code;
 use crate::value::Value;
 
-/// Cells are handed to threads, and remembered as due, in lines of this many.
-pub(super) const LINE: usize = 1024;
+/// Cells are handed to threads, and remembered as due, in chunks of this many.
+pub(super) const CHUNK: usize = 1024;
 /// Cells are read in batches of about this many, so that their cache misses overlap.
 pub(super) const BATCH: usize = 256;
 
@@ -40,6 +40,23 @@ const DRAWN: Code = MOST_COUNTED + 1;
 #[inline(always)]
 pub(super) fn is_count(code: Code) -> bool {
     (1..=MOST_COUNTED).contains(&code)
+}
+
+// Where a pair holds the mover's win, and where the mover's loss.
+pub(super) const WON: usize = 0;
+pub(super) const LOST: usize = 1;
+
+/// A level, with the codes of its win and its loss.
+#[derive(Clone, Copy)]
+pub(super) struct Level {
+    pub win: Value,
+    pub codes: [Code; 2],
+}
+
+impl Level {
+    pub fn values(self) -> [Value; 2] {
+        [self.win, self.win.swapped()]
+    }
 }
 
 pub(super) struct Stage<'a, G, P> {
@@ -80,7 +97,7 @@ impl<'a, G: Indexed<P>, P: Payoff> Stage<'a, G, P> {
     /// The memory besides the cells.
     fn overhead(&self) -> usize {
         self.agenda.memory()
-            + self.table.cells.len() / LINE * (2 + size_of::<usize>())
+            + self.table.cells.len() / CHUNK * (2 + size_of::<usize>())
             + self.table.palette.capacity() * size_of::<Value>()
             + self.codes.capacity() * size_of::<(Value, Code)>()
     }
@@ -115,12 +132,12 @@ impl<'a, G: Indexed<P>, P: Payoff> Stage<'a, G, P> {
 
 impl Table {
     #[inline(always)]
-    pub(super) fn line(&self, line: usize) -> Range<usize> {
-        line * LINE..self.cells.len().min((line + 1) * LINE)
+    pub(super) fn chunk(&self, chunk: usize) -> Range<usize> {
+        chunk * CHUNK..self.cells.len().min((chunk + 1) * CHUNK)
     }
 
-    pub(super) fn line_count(&self) -> usize {
-        self.cells.len().div_ceil(LINE)
+    pub(super) fn chunk_count(&self) -> usize {
+        self.cells.len().div_ceil(CHUNK)
     }
 
     /// The state in a cell that is in use.
@@ -135,21 +152,21 @@ impl Table {
     }
 }
 
-/// For each value still to come, the lines in which a position that is not final may hold it.
+/// For each value still to come, the chunks in which a position that is not final may hold it.
 #[derive(Default)]
 pub(super) struct Agenda {
-    lines: HashMap<Value, Vec<u32>>,
+    chunks: HashMap<Value, Vec<u32>>,
     levels: BinaryHeap<Value>,
     listed: usize,
 }
 
 impl Agenda {
-    pub fn add(&mut self, value: Value, line: u32) {
-        let lines = self.lines.entry(value).or_insert_with(|| {
+    pub fn add(&mut self, value: Value, chunk: u32) {
+        let chunks = self.chunks.entry(value).or_insert_with(|| {
             self.levels.push(value.magnitude());
             Vec::new()
         });
-        lines.push(line);
+        chunks.push(chunk);
         self.listed += 1;
     }
 
@@ -163,19 +180,19 @@ impl Agenda {
     }
 
     pub fn has(&self, value: Value) -> bool {
-        self.lines.contains_key(&value)
+        self.chunks.contains_key(&value)
     }
 
     pub fn take(&mut self, value: Value) -> Vec<u32> {
-        let lines = self.lines.remove(&value).unwrap_or_default();
-        self.listed -= lines.len();
-        lines
+        let chunks = self.chunks.remove(&value).unwrap_or_default();
+        self.listed -= chunks.len();
+        chunks
     }
 
     fn memory(&self) -> usize {
         // A list is up to half empty.
         2 * self.listed * size_of::<u32>()
-            + self.lines.capacity() * size_of::<(Value, Value, Vec<u32>)>()
+            + self.chunks.capacity() * size_of::<(Value, Value, Vec<u32>)>()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cells::Cells;
-use crate::arena::Code;
+use crate::storage::Code;
 use crate::value::Value;
 
 /// The code of an index that is not used.
@@ -75,8 +75,8 @@ impl Table {
     #[cfg(feature = "store")]
     pub fn first_with(&self, code: Code) -> Option<u64> {
         let mut found = Vec::new();
-        (0..self.line_count()).find_map(|line| {
-            self.cells.find(self.line(line), code, &mut found);
+        (0..self.chunk_count()).find_map(|chunk| {
+            self.cells.find(self.chunk(chunk), code, &mut found);
             Some(self.first + *found.iter().min()? as u64)
         })
     }

@@ -10,13 +10,13 @@
 
 mod tables;
 
-use crate::arena::States;
 use crate::error::{Error, Fault, Result};
 use crate::game::Game;
 use crate::moves::for_each_move;
 use crate::payoff::Payoff;
 use crate::shifts::Tasks;
 use crate::solver::Solver;
+use crate::storage::States;
 use crate::value::Value;
 
 #[cfg(feature = "store")]

@@ -41,11 +41,11 @@ impl<G: Game<P>, P: Payoff> Solution<'_, G, P> {
             pages: states.len().div_ceil(PAGE),
             read: |page, visit: Visit<'_, G::State>| {
                 let mut positions = page * PAGE..states.len().min((page + 1) * PAGE);
-                positions.try_for_each(|it| visit(&states[it], self.ledger.value(it)))
+                positions.try_for_each(|it| visit(&states[it], self.values.value(it)))
             },
             is_twin: |state: &G::State| self.game().canonical(state.clone()) != *state,
             folded_by: (Fault::Canonical, "canonical"),
-            memory: &|_| self.states.memory_with(0) + self.ledger.memory(),
+            memory: &|_| self.states.memory_with(0) + self.values.memory(),
         };
         verify(self, contents, reach)
     }

@@ -66,13 +66,13 @@ fn strategies_checks_and_odds_on_a_million_matchsticks() {
     });
 }
 
-/// Matchsticks with a way into an endless loop at the start. That stops a walk, so minmax has to
-/// search the rest.
-struct Unwalkable(Matchsticks);
+/// Matchsticks with a way into an endless loop at the start. Minmax has to solve the loop,
+/// and then search the rest.
+struct WithALoop(Matchsticks);
 
 const LOOP: Pile = Pile { left: u32::MAX, mover: Player::Two };
 
-impl Game for Unwalkable {
+impl Game for WithALoop {
     type State = Pile;
     type Move = u32;
 
@@ -99,7 +99,7 @@ fn a_long_search_is_linear_and_needs_no_stack() {
     on_a_small_stack(|| {
         for takes in [vec![1, 2, 3], vec![3, 2, 1], vec![1, 3, 4], vec![2, 7, 1, 5]] {
             for matches in [20_000, 200_000] {
-                let game = Unwalkable(Matchsticks::new(matches, takes.clone()).unwrap());
+                let game = WithALoop(Matchsticks::new(matches, takes.clone()).unwrap());
                 let (minmax, solution) = (Minmax::new(&game), solve(&game).unwrap());
                 assert_eq!(
                     minmax.value(&game.start()).unwrap(),

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::hash::Hash;
 
-use super::graph::{Graph, Numbers, UNFOLLOWED};
+use super::graph::{Numbers, ProofGraph, UNFOLLOWED};
 
 const END: u32 = u32::MAX;
 
@@ -15,7 +15,7 @@ struct Link {
     next: u32,
 }
 
-impl<State: Eq + Hash> Graph<State> {
+impl<State: Eq + Hash> ProofGraph<State> {
     /// Refutes every node from which the attacker cannot even force play to a proven position or
     /// to a move that has not been followed: the defender can stay among those nodes for ever.
     ///

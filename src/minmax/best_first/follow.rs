@@ -1,7 +1,7 @@
 //! Following a move for the first time. This is where the rules are asked.
 
-use super::graph::{Edge, Graph, Node, Numbers, UNFOLLOWED};
-use super::target::{Target, Verdict};
+use super::graph::{Edge, Node, Numbers, ProofGraph, UNFOLLOWED};
+use super::target::{Answer, Target};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::knowledge::Goal;
@@ -20,7 +20,7 @@ const USUAL_ATTACKS: u32 = 8;
 
 /// Where a move leads.
 pub(super) enum Found<State> {
-    Settled(Verdict),
+    Settled(Answer),
     Node(u32),
     New(Expansion<State>),
 }
@@ -36,7 +36,7 @@ pub(super) struct Expansion<State> {
 pub(super) fn follow<G: Game<P>, P: Payoff>(
     facts: Facts<G, P>,
     proven: &Proven<G, P>,
-    graph: &Graph<G::State>,
+    graph: &ProofGraph<G::State>,
     (parent, edge): (u32, u32),
 ) -> Result<Found<G::State>> {
     let (state, target) = &graph.positions.as_slice()[parent as usize];
@@ -47,8 +47,8 @@ pub(super) fn follow<G: Game<P>, P: Payoff>(
     let (next, target) = &position;
     if let Some(number) = graph.positions.number_of(&position) {
         Ok(Found::Node(number))
-    } else if let Some(verdict) = target.judge(proven.known(facts, next, target.window())) {
-        Ok(Found::Settled(verdict))
+    } else if let Some(answer) = target.judge(proven.known(facts, next, target.window())) {
+        Ok(Found::Settled(answer))
     } else {
         expand(facts.game, position).map(Found::New)
     }
@@ -69,13 +69,13 @@ pub(super) fn expand<G: Game<P>, P: Payoff>(
         moves += 1;
         ensure_listable(moves, &candidate.next)?;
         let judged = candidate.bounds.and_then(|bounds| target.judge(bounds));
-        let Some(verdict) =
+        let Some(answer) =
             judged.or_else(|| target.judge(stated_bounds(game, &candidate.next, window)))
         else {
             open.push((place, candidate.priority, candidate.next));
             continue;
         };
-        let numbers = node.absorb(verdict);
+        let numbers = node.absorb(answer);
         if numbers.for_mover(node.attacker_moves).proof == 0 {
             open.clear();
             edges.push(Edge { numbers, child: UNFOLLOWED, place });

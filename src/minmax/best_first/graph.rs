@@ -6,10 +6,10 @@
 use std::hash::Hash;
 use std::ops::Range;
 
-use super::target::{Target, Verdict};
-use crate::arena::States;
+use super::target::{Answer, Target};
 use crate::knowledge::INFINITE;
 use crate::memory;
+use crate::storage::States;
 use crate::value::Value;
 
 pub(super) const ROOT: u32 = 0;
@@ -76,27 +76,27 @@ impl Node {
         Self { edges: 0..0, numbers, proven, work: 0, attacker_moves, is_on_path: false }
     }
 
-    /// Takes in the verdict of a child, and returns the numbers for its edge.
+    /// Takes in the answer of a child, and returns the numbers for its edge.
     #[inline(always)]
-    pub fn absorb(&mut self, verdict: Verdict) -> Numbers {
-        let Verdict::Proven(value) = verdict else { return Numbers::REFUTED };
+    pub fn absorb(&mut self, answer: Answer) -> Numbers {
+        let Answer::Proven(value) = answer else { return Numbers::REFUTED };
         self.proven =
             if self.attacker_moves { self.proven.max(value) } else { self.proven.min(value) };
         Numbers::PROVEN
     }
 
-    /// Takes a verdict on the node itself from elsewhere.
-    pub fn settle(&mut self, verdict: Verdict) {
-        (self.numbers, self.proven) = match verdict {
-            Verdict::Proven(value) => (Numbers::PROVEN, value.after_move()),
-            Verdict::Refuted => (Numbers::REFUTED, self.proven),
+    /// Takes an answer on the node itself from elsewhere.
+    pub fn settle(&mut self, answer: Answer) {
+        (self.numbers, self.proven) = match answer {
+            Answer::Proven(value) => (Numbers::PROVEN, value.after_move()),
+            Answer::Refuted => (Numbers::REFUTED, self.proven),
         };
     }
 
-    pub fn verdict(&self) -> Option<Verdict> {
+    pub fn answer(&self) -> Option<Answer> {
         match self.numbers {
-            Numbers { proof: 0, .. } => Some(Verdict::Proven(self.proven.before_move())),
-            Numbers { disproof: 0, .. } => Some(Verdict::Refuted),
+            Numbers { proof: 0, .. } => Some(Answer::Proven(self.proven.before_move())),
+            Numbers { disproof: 0, .. } => Some(Answer::Refuted),
             _ => None,
         }
     }
@@ -109,7 +109,7 @@ pub(super) struct Lead {
     pub runner_up: u32,
 }
 
-pub(super) struct Graph<State> {
+pub(super) struct ProofGraph<State> {
     /// A test with a distance has a node for each distance that is left, so it has no loops.
     pub positions: States<(State, Target)>,
     pub nodes: Vec<Node>,
@@ -118,7 +118,7 @@ pub(super) struct Graph<State> {
     pub newly_settled: Vec<u32>,
 }
 
-impl<State: Eq + Hash> Graph<State> {
+impl<State: Eq + Hash> ProofGraph<State> {
     /// Below this, numbers of nodes and edges fit their types.
     pub const MAX_EDGES: usize = 1 << 30;
 
@@ -188,8 +188,8 @@ impl<State: Eq + Hash> Graph<State> {
     #[inline(always)]
     pub fn report(&mut self, parent: u32, edge: u32) {
         let child = self.node(self.edges[edge as usize].child);
-        self.edges[edge as usize].numbers = match child.verdict() {
-            Some(verdict) => self.nodes[parent as usize].absorb(verdict),
+        self.edges[edge as usize].numbers = match child.answer() {
+            Some(answer) => self.nodes[parent as usize].absorb(answer),
             None => child.numbers,
         };
     }

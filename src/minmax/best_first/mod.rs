@@ -14,7 +14,7 @@ use std::hash::Hash;
 use super::facts::Facts;
 use super::proven::Proven;
 use super::table::Table;
-use super::teamwork::{self, Shift};
+use super::teamwork::{self, Status};
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::game::Game;
@@ -150,7 +150,7 @@ impl<State: Clone + Eq + Hash + Send + Sync> BestFirst<State> {
             teamwork::run_shift(&mut self.provers[..seats], meter.budget, |prover| {
                 Ok(prover
                     .run(facts, shared, job, stride.min(SHARE_EVERY))?
-                    .map_or(Shift::GoesOn, Shift::Settled))
+                    .map_or(Status::GoesOn, Status::Settled))
             })
         };
         self.record_usage(&mut proven.table);

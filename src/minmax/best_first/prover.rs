@@ -2,13 +2,13 @@
 //!
 //! It descends with thresholds, as df-pn does, so it stays in a subtree for as long as that looks
 //! best. A move back into the path counts as a failure for that choice, never as a fact: only
-//! [`Graph::close`] refutes by repetition.
+//! [`ProofGraph::close`] refutes by repetition.
 
 use std::hash::Hash;
 
 use super::Record;
 use super::follow::{Expansion, Found, expand, follow};
-use super::graph::{Edge, Graph, Lead, Numbers, ROOT, UNFOLLOWED};
+use super::graph::{Edge, Lead, Numbers, ProofGraph, ROOT, UNFOLLOWED};
 use super::target::Target;
 use crate::budget::Meter;
 use crate::error::Result;
@@ -56,7 +56,7 @@ struct Step {
 
 #[repr(align(128))]
 pub(super) struct Prover<State> {
-    graph: Graph<State>,
+    graph: ProofGraph<State>,
     path: Vec<Step>,
     /// Loops are closed when the graph has this many nodes, if one has been met.
     close_at: usize,
@@ -73,7 +73,7 @@ pub(super) struct Prover<State> {
 impl<State: Clone + Eq + Hash> Prover<State> {
     pub fn new() -> Self {
         let (path, record, usage) = Default::default();
-        let (graph, seat) = (Graph::new(), Seat { number: 0, seats: 1 });
+        let (graph, seat) = (ProofGraph::new(), Seat { number: 0, seats: 1 });
         Self {
             graph,
             path,
@@ -93,7 +93,7 @@ impl<State: Clone + Eq + Hash> Prover<State> {
 
     /// Includes what closing or pruning the graph takes for a moment.
     pub fn memory(&self) -> usize {
-        if self.graph.edges.len() > Graph::<State>::MAX_EDGES {
+        if self.graph.edges.len() > ProofGraph::<State>::MAX_EDGES {
             // No budget holds this, so the graph is pruned.
             return usize::MAX >> 16;
         }
@@ -124,7 +124,7 @@ impl<State: Clone + Eq + Hash> Prover<State> {
             first.edges.sort_by_key(|edge| edge.numbers.proof);
             self.add(first);
         }
-        while self.graph.node(ROOT).verdict().is_none() && self.record.effort < end {
+        while self.graph.node(ROOT).answer().is_none() && self.record.effort < end {
             let is_due = self.has_met_loop && self.nodes() >= self.close_at;
             // Around a loop, numbers can drive each other up with no new move ever being chosen.
             let is_idle =
@@ -139,7 +139,7 @@ impl<State: Clone + Eq + Hash> Prover<State> {
             }
         }
         self.store_settled(facts.game, &proven.table);
-        Ok(self.graph.node(ROOT).verdict().map(|verdict| target.bounds(verdict)))
+        Ok(self.graph.node(ROOT).answer().map(|answer| target.bounds(answer)))
     }
 
     /// Searches until its effort reaches `end`, or until it leaves the root.
@@ -183,7 +183,7 @@ impl<State: Clone + Eq + Hash> Prover<State> {
                 };
                 self.enter(edge.child, lead.edge, limits.for_mover(node.attacker_moves));
                 if self.seat.seats > 1 && self.graph.node(edge.child).work >= SHARED_FROM {
-                    self.take_others_verdict(facts.game, proven, edge.child);
+                    self.take_others_answer(facts.game, proven, edge.child);
                 }
             }
         }
@@ -202,7 +202,7 @@ impl<State: Clone + Eq + Hash> Prover<State> {
         let new_move = |parent: u32| {
             let node = self.graph.node(parent);
             let place = self.graph.edges_of(parent).iter().position(is_new)?;
-            node.verdict().is_none().then_some((parent, node.edges.start + place as u32))
+            node.answer().is_none().then_some((parent, node.edges.start + place as u32))
         };
         let links: Vec<_> =
             (0..self.nodes() as u32).filter_map(new_move).take(MOST_WIDENED).collect();
@@ -231,15 +231,15 @@ impl<State: Clone + Eq + Hash> Prover<State> {
         Lead { edge, runner_up: runner_up.try_into().unwrap_or(u32::MAX) }
     }
 
-    fn take_others_verdict<G: Game<P, State = State>, P: Payoff>(
+    fn take_others_answer<G: Game<P, State = State>, P: Payoff>(
         &mut self,
         game: &G,
         proven: &Proven<G, P>,
         number: u32,
     ) {
         let (state, target) = &self.graph.positions.as_slice()[number as usize];
-        if let Some(verdict) = target.judge(proven.stored(game, state)) {
-            self.graph.nodes[number as usize].settle(verdict);
+        if let Some(answer) = target.judge(proven.stored(game, state)) {
+            self.graph.nodes[number as usize].settle(answer);
         }
     }
 
@@ -274,8 +274,8 @@ impl<State: Clone + Eq + Hash> Prover<State> {
         self.graph.edges[edge as usize].child = match found {
             Found::Node(child) => child,
             Found::New(expansion) => self.add(expansion),
-            Found::Settled(verdict) => {
-                let numbers = self.graph.nodes[parent as usize].absorb(verdict);
+            Found::Settled(answer) => {
+                let numbers = self.graph.nodes[parent as usize].absorb(answer);
                 return self.graph.edges[edge as usize].numbers = numbers;
             }
         };
@@ -316,11 +316,11 @@ impl<State: Clone + Eq + Hash> Prover<State> {
         for number in std::mem::take(&mut self.graph.newly_settled) {
             let (node, (state, target)) =
                 (self.graph.node(number), &self.graph.positions.as_slice()[number as usize]);
-            let Some(verdict) = node.verdict() else { continue };
+            let Some(answer) = node.answer() else { continue };
             self.record.has_proven_any |= node.numbers.proof == 0;
             // A node here has cost several of alpha-beta's.
             let (place, work) = (Table::locate(game, state), (node.work / 2 + 1).ilog2() as u8 + 4);
-            let result = (target.bounds(verdict), Goal::Value);
+            let result = (target.bounds(answer), Goal::Value);
             Handle::Shared(table).put(game, place, state.clone(), result, work, &mut self.usage);
         }
     }

@@ -13,7 +13,7 @@ pub(super) struct Target {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Verdict {
+pub(super) enum Answer {
     /// The attacker can force this value, as the attacker sees it.
     Proven(Value),
     Refuted,
@@ -43,20 +43,20 @@ impl Target {
     }
 
     #[inline(always)]
-    pub fn judge(self, bounds: Bounds) -> Option<Verdict> {
+    pub fn judge(self, bounds: Bounds) -> Option<Answer> {
         let Bounds { lower, upper } = bounds.seen_by(self.attacker);
         if lower >= self.need {
-            Some(Verdict::Proven(lower))
+            Some(Answer::Proven(lower))
         } else {
-            (upper < self.need).then_some(Verdict::Refuted)
+            (upper < self.need).then_some(Answer::Refuted)
         }
     }
 
-    /// What a verdict says about the value.
-    pub fn bounds(self, verdict: Verdict) -> Bounds {
-        let own = match verdict {
-            Verdict::Proven(lower) => Bounds { lower, ..Bounds::UNKNOWN },
-            Verdict::Refuted => Bounds { upper: Value(self.need.0 - 1), ..Bounds::UNKNOWN },
+    /// What an answer says about the value.
+    pub fn bounds(self, answer: Answer) -> Bounds {
+        let own = match answer {
+            Answer::Proven(lower) => Bounds { lower, ..Bounds::UNKNOWN },
+            Answer::Refuted => Bounds { upper: Value(self.need.0 - 1), ..Bounds::UNKNOWN },
         };
         own.seen_by(self.attacker)
     }

@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use crate::arena::hash_of;
 use crate::minmax::table::Place;
+use crate::storage::hash_of;
 
 const SLOTS: usize = 1 << 12;
 

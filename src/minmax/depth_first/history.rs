@@ -7,7 +7,7 @@
 
 use std::hash::Hash;
 
-use crate::arena::hash_of;
+use crate::storage::hash_of;
 use crate::value::Player;
 
 const KINDS: usize = 1 << 12;

@@ -4,48 +4,42 @@
 //! Threads all start at the root and share the table. Each leaves for last the moves that another is
 //! working on.
 
-mod alarm;
+mod backup;
 mod claims;
 mod history;
+mod leaf_table;
+mod loop_check;
 mod node;
 mod playouts;
-mod scratch;
 mod search;
-mod tally;
 
 use std::fmt::Debug;
 use std::hash::Hash;
 
 use super::facts::Facts;
 use super::handle::Handle;
-use super::policy::{EXPANSION_EFFORT, MOST_PLAYOUT_EFFORT, PLAYOUT_PARTS, SCRATCH_PARTS, Tuning};
+use super::policy::{
+    EXPANSION_EFFORT, LEAF_TABLE_PARTS, MOST_PLAYOUT_EFFORT, PLAYOUT_PARTS, Tuning,
+};
 use super::proven::Proven;
+use super::question::Test;
 use super::table::Table;
-use super::teamwork::{self, Shift};
+use super::teamwork::{self, Status};
 use crate::budget::Meter;
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::knowledge::{Bounds, Goal};
+use crate::knowledge::Bounds;
 use crate::payoff::Payoff;
 use crate::value::Value;
 use crate::window::Window;
-use alarm::{Alarm, find_repeat};
 use claims::Claims;
+use leaf_table::LeafTable;
+use loop_check::{LoopCheck, find_repeat};
 use playouts::Playouts;
-use scratch::Scratch;
 use search::Search;
 
 /// The most positions that a thread expands between looks at what the others have done.
 const SYNCHRONISE_EVERY: u64 = 128;
-
-/// One question to alpha-beta about a root.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Test {
-    pub window: Window,
-    pub goal: Goal,
-    /// The depth at which the test ends by itself, or 0. Above it a repetition does no harm.
-    pub horizon: u32,
-}
 
 /// What a burst has come to.
 pub(super) enum Report<State> {
@@ -115,7 +109,7 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> DepthFirst<State> {
 
     /// Whether a state comes twice on a short path.
     pub fn is_repeating(&self) -> bool {
-        find_repeat(self.path().take(Alarm::FIRST_CHECK), 1).is_some()
+        find_repeat(self.path().take(LoopCheck::FIRST_CHECK), 1).is_some()
     }
 
     /// Drops the test at hand, as is needed before one about another root.
@@ -167,9 +161,9 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> DepthFirst<State> {
                 let proven = &mut Handle::Shared(shared);
                 search.synchronise(facts.game, proven, claims);
                 Ok(match search.run(facts, proven, claims, stride.min(SYNCHRONISE_EVERY))? {
-                    Some(bounds) => Shift::Settled(bounds),
-                    None if search.depth() >= search.alarm.depth => Shift::Ends,
-                    None => Shift::GoesOn,
+                    Some(bounds) => Status::Settled(bounds),
+                    None if search.depth() >= search.loop_check.depth => Status::Ends,
+                    None => Status::GoesOn,
                 })
             })
         } else {
@@ -185,7 +179,7 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> DepthFirst<State> {
             return Ok(Report::Settled(bounds));
         }
         self.test = Some((test, threads));
-        self.answer_alarm()
+        self.check_for_loop()
     }
 
     /// How many searches are in the middle of `test`.
@@ -208,15 +202,16 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> DepthFirst<State> {
         &mut self.searches[..self.test.map_or(0, |(_, active)| active)]
     }
 
-    fn answer_alarm(&mut self) -> Result<Report<State>> {
-        let Some(search) = self.active().iter_mut().find(|it| it.depth() >= it.alarm.depth) else {
+    fn check_for_loop(&mut self) -> Result<Report<State>> {
+        let Some(search) = self.active().iter_mut().find(|it| it.depth() >= it.loop_check.depth)
+        else {
             return Ok(Report::Paused);
         };
-        if let Some(state) = search.alarm.find_loop(search.path()) {
+        if let Some(state) = search.loop_check.find_loop(search.path()) {
             return Ok(Report::Loop(state.clone()));
         }
         Error::ensure_at_most(search.depth() + 1, Value::MAX_PLIES as usize, "plies")?;
-        search.alarm.postpone();
+        search.loop_check.postpone();
         Ok(Report::Deep(search.depth()))
     }
 
@@ -228,21 +223,21 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> DepthFirst<State> {
             if solved > 0 {
                 let floor = search.depth() - solved;
                 search.retreat_to(floor, &self.claims);
-                search.alarm = Alarm::below(floor.max(test.horizon as usize));
+                search.loop_check = LoopCheck::below(floor.max(test.horizon as usize));
             }
         }
     }
 
-    pub fn swap_scratch(&mut self, other: &mut Self) {
+    pub fn swap_leaf_table(&mut self, other: &mut Self) {
         for (own, others) in self.searches.iter_mut().zip(&mut other.searches) {
-            std::mem::swap(&mut own.scratch, &mut others.scratch);
+            std::mem::swap(&mut own.leaf_table, &mut others.leaf_table);
         }
     }
 
-    /// Gives each search a scratch table if one `is_wanted` and the memory allows it.
-    pub fn adapt_scratch(&mut self, is_wanted: bool, heap_per_state: usize, meter: &Meter) {
-        let bytes = self.searches.len() * Scratch::<State>::full_size(heap_per_state);
-        let is_wanted = is_wanted && meter.budget.has_room_for(SCRATCH_PARTS * bytes);
-        self.searches.iter_mut().for_each(|search| search.scratch.adapt(is_wanted));
+    /// Gives each search a leaf table if one `is_wanted` and the memory allows it.
+    pub fn adapt_leaf_table(&mut self, is_wanted: bool, heap_per_state: usize, meter: &Meter) {
+        let bytes = self.searches.len() * LeafTable::<State>::full_size(heap_per_state);
+        let is_wanted = is_wanted && meter.budget.has_room_for(LEAF_TABLE_PARTS * bytes);
+        self.searches.iter_mut().for_each(|search| search.leaf_table.adapt(is_wanted));
     }
 }

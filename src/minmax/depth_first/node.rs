@@ -1,8 +1,8 @@
 //! A position in the search, and looking it up in the tables.
 
+use super::backup::Backup;
 use super::history::Tag;
-use super::scratch::Scratch;
-use super::tally::Tally;
+use super::leaf_table::LeafTable;
 use crate::game::Game;
 use crate::knowledge::Bounds;
 use crate::minmax::handle::Handle;
@@ -42,11 +42,11 @@ impl<State: Eq> Node<State> {
         &self,
         game: &G,
         depth: usize,
-        scratch: &Scratch<State>,
+        leaf_table: &LeafTable<State>,
         table: &mut Handle<Table<G, P>>,
     ) -> Bounds {
-        if scratch.serves(depth) {
-            scratch.get(self.place, &self.state).seen_by(self.one::<G, P>())
+        if leaf_table.serves(depth) {
+            leaf_table.get(self.place, &self.state).seen_by(self.one::<G, P>())
         } else {
             self.stored(game, table)
         }
@@ -69,11 +69,11 @@ impl Trail {
         waiting: &mut [Node<G::State>],
         lag: usize,
         table: &mut Handle<Table<G, P>>,
-        tally: &mut Tally,
+        backup: &mut Backup,
     ) {
-        while self.probed + lag < waiting.len() && !tally.is_cut_off() {
+        while self.probed + lag < waiting.len() && !backup.is_cut_off() {
             let child = &waiting[self.probed];
-            if !tally.absorb(child.stored(game, table)) {
+            if !backup.absorb(child.stored(game, table)) {
                 if self.kept != self.probed {
                     waiting.swap(self.kept, self.probed);
                 }

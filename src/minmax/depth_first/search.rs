@@ -2,13 +2,12 @@
 
 use std::hint::select_unpredictable;
 
-use super::Test;
-use super::alarm::Alarm;
+use super::backup::Backup;
 use super::claims::Claims;
 use super::history::{History, Mark, Tag};
+use super::leaf_table::LeafTable;
+use super::loop_check::LoopCheck;
 use super::node::{Node, Trail};
-use super::scratch::Scratch;
-use super::tally::Tally;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::knowledge::{Bounds, Goal};
@@ -16,6 +15,7 @@ use crate::memory;
 use crate::minmax::facts::Facts;
 use crate::minmax::handle::{Handle, part};
 use crate::minmax::proven::Proven;
+use crate::minmax::question::Test;
 use crate::minmax::table::{Place, Table, Usage};
 use crate::moves::ensure_listable;
 use crate::payoff::Payoff;
@@ -40,7 +40,7 @@ const DEFERRED: i64 = i64::MIN;
 /// A position on the path.
 struct Frame<State> {
     node: Node<State>,
-    tally: Tally,
+    backup: Backup,
     /// Its children that wait for a search lie in `waiting` from here up.
     children: usize,
     /// The count of expansions when it began.
@@ -65,11 +65,11 @@ pub(super) struct Search<State> {
     /// The first is a stand-in whose only child is the root.
     path: Vec<Frame<State>>,
     waiting: Vec<Node<State>>,
-    pub scratch: Scratch<State>,
+    pub leaf_table: LeafTable<State>,
     pub history: History,
     keys: KeyWitnesses<State>,
     goal: Goal,
-    pub alarm: Alarm,
+    pub loop_check: LoopCheck,
     pub expanded: u64,
     pub moves_listed: u64,
     pub usage: Usage,
@@ -81,11 +81,11 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         Self {
             path: Vec::new(),
             waiting: Vec::new(),
-            scratch: Scratch::new(),
+            leaf_table: LeafTable::new(),
             history,
             keys: KeyWitnesses::new(),
             goal: Goal::Value,
-            alarm: Alarm::below(0),
+            loop_check: LoopCheck::below(0),
             expanded: 0,
             moves_listed: 0,
             usage,
@@ -101,15 +101,15 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
     pub fn begin(&mut self, root: &State, place: Place, test: Test) {
         let node =
             || Node { state: root.clone(), place, rank: 0, tag: Tag::NONE, one: Player::One };
-        let tally = Tally::new(test.window, Player::One);
-        (self.goal, self.alarm) = (test.goal, Alarm::below(test.horizon as usize));
+        let backup = Backup::new(test.window, Player::One);
+        (self.goal, self.loop_check) = (test.goal, LoopCheck::below(test.horizon as usize));
         while self.leave().is_some() {}
         self.waiting.push(node());
         // The root has not been looked up yet, so `began` must differ from the count of expansions.
         let (began, mark) = (u64::MAX, Mark::default());
         self.path.push(Frame {
             node: node(),
-            tally,
+            backup,
             children: 0,
             began,
             mark,
@@ -130,22 +130,22 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         let (pause_at, most_waiting) =
             (self.expanded + quota, self.waiting.len() + CHECK_EVERY_CHILDREN);
         // The way back from a long path stores results, and the table must get time to grow.
-        let least_depth = self.depth().saturating_sub(quota as usize + Alarm::FIRST_CHECK);
+        let least_depth = self.depth().saturating_sub(quota as usize + LoopCheck::FIRST_CHECK);
         with_best_instructions(
             #[inline(always)]
             || loop {
                 let depth = self.depth();
                 let frame = &self.path[depth];
-                if !frame.tally.is_cut_off() && self.waiting.len() > frame.children {
+                if !frame.backup.is_cut_off() && self.waiting.len() > frame.children {
                     if self.expanded >= pause_at
-                        || depth >= self.alarm.depth
+                        || depth >= self.loop_check.depth
                         || self.waiting.len() > most_waiting
                     {
                         return Ok(None);
                     }
                     self.visit_best_child(facts, proven, claims)?;
                 } else if depth == 0 {
-                    return Ok(Some(frame.tally.best));
+                    return Ok(Some(frame.backup.best));
                 } else if depth < least_depth {
                     return Ok(None);
                 } else {
@@ -173,7 +173,7 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
                 (best, best_rank),
             );
         }
-        let (child, window) = (&mut self.waiting[best], frame.tally.child_window());
+        let (child, window) = (&mut self.waiting[best], frame.backup.child_window());
 
         if best_rank != DEFERRED && claims.contains(child.place) {
             child.rank = DEFERRED;
@@ -185,17 +185,17 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         } else if best_rank == DEFERRED {
             child.stored(facts.game, &mut part!(proven, .table))
         } else {
-            child.look_up(facts.game, depth + 1, &self.scratch, &mut part!(proven, .table))
+            child.look_up(facts.game, depth + 1, &self.leaf_table, &mut part!(proven, .table))
         };
         let child = self.waiting.swap_remove(best);
         frame.latest_move = child.tag;
         let (one, window) = (child.one::<G, P>(), window.seen_by(child.one::<G, P>()));
-        if frame.tally.absorb(known)
+        if frame.backup.absorb(known)
             || frame
-                .tally
+                .backup
                 .absorb(known.and(proven.evident(facts, &child.state, window).seen_by(one)))
         {
-            self.history.learn(child.tag, frame.mark, frame.tally.is_cut_off(), 0);
+            self.history.learn(child.tag, frame.mark, frame.backup.is_cut_off(), 0);
             return Ok(());
         }
         self.expand(facts.game, proven, child, window)
@@ -213,10 +213,10 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         let table = &mut part!(proven, .table);
         let (mover, children, depth) =
             (game.player(&node.state), self.waiting.len(), self.path.len());
-        let (mut tally, mut count) = (Tally::new(window.after_move(), mover), 0);
+        let (mut backup, mut count) = (Backup::new(window.after_move(), mover), 0);
 
         // One child in the table may spare the search of all.
-        let is_far = !self.scratch.serves(depth + 1) && table.is_large;
+        let is_far = !self.leaf_table.serves(depth + 1) && table.is_large;
         let mut trail = Trail { probed: children, kept: children };
         let mut latest_move = Tag::NONE;
         for candidate in game.candidates(&node.state, self.goal) {
@@ -228,8 +228,8 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
                 }
                 given => given,
             };
-            if bounds.is_some_and(|bounds| tally.absorb(bounds)) {
-                if tally.is_cut_off() {
+            if bounds.is_some_and(|bounds| backup.absorb(bounds)) {
+                if backup.is_cut_off() {
                     if candidate.priority.is_none() {
                         latest_move = self.history.rank(&candidate.action, mover, node.tag).1;
                     }
@@ -249,11 +249,11 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
             if is_far {
                 table.prefetch(game, place, &child.state);
                 memory::push(&mut self.waiting, child);
-                trail.follow(game, &mut self.waiting, PROBE_LAG, table, &mut tally);
-            } else if !tally.absorb(child.look_up(game, depth + 1, &self.scratch, table)) {
+                trail.follow(game, &mut self.waiting, PROBE_LAG, table, &mut backup);
+            } else if !backup.absorb(child.look_up(game, depth + 1, &self.leaf_table, table)) {
                 memory::push(&mut self.waiting, child);
             }
-            if tally.is_cut_off() {
+            if backup.is_cut_off() {
                 break;
             }
         }
@@ -262,18 +262,18 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         }
 
         if is_far {
-            trail.follow(game, &mut self.waiting, 0, table, &mut tally);
+            trail.follow(game, &mut self.waiting, 0, table, &mut backup);
             self.waiting.truncate(trail.kept);
         }
-        if self.waiting.len() - children > SCANNED && !tally.is_cut_off() {
+        if self.waiting.len() - children > SCANNED && !backup.is_cut_off() {
             self.waiting[children..].sort_unstable_by_key(|child| child.rank);
         }
         (self.expanded, self.moves_listed) = (self.expanded + 1, self.moves_listed + count as u64);
-        self.scratch.count_expansion(depth);
+        self.leaf_table.count_expansion(depth);
         let (began, mark) = (self.expanded, self.history.enter(node.tag));
         memory::push(
             &mut self.path,
-            Frame { node, tally, children, began, mark, is_claimed: false, latest_move },
+            Frame { node, backup, children, began, mark, is_claimed: false, latest_move },
         );
         Ok(())
     }
@@ -286,14 +286,14 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         proven: &mut Handle<Proven<G, P>>,
         claims: &Claims,
     ) {
-        let Some(Frame { node, tally, began, is_claimed, latest_move, .. }) = self.leave() else {
+        let Some(Frame { node, backup, began, is_claimed, latest_move, .. }) = self.leave() else {
             return;
         };
         let one = node.one::<G, P>();
         let (bounds, work) =
-            (tally.conclusion(self.goal), (self.expanded - began + 1).ilog2() as u8);
-        if self.scratch.serves(self.path.len()) && !is_claimed {
-            if Scratch::<State>::is_sampled(node.place) {
+            (backup.conclusion(self.goal), (self.expanded - began + 1).ilog2() as u8);
+        if self.leaf_table.serves(self.path.len()) && !is_claimed {
+            if LeafTable::<State>::is_sampled(node.place) {
                 self.sample(
                     game,
                     &mut part!(proven, .table),
@@ -302,7 +302,7 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
                     bounds,
                 );
             }
-            self.scratch.put(node.place, node.state, bounds);
+            self.leaf_table.put(node.place, node.state, bounds);
         } else {
             part!(proven, .table).put(
                 game,
@@ -317,9 +317,9 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
             claims.release(node.place);
         }
         if let Some(parent) = self.path.last_mut() {
-            parent.tally.absorb(bounds.seen_by(one));
-            self.history.learn(node.tag, parent.mark, parent.tally.is_cut_off(), work);
-            if latest_move != Tag::NONE && tally.is_cut_off() && !parent.tally.is_cut_off() {
+            parent.backup.absorb(bounds.seen_by(one));
+            self.history.learn(node.tag, parent.mark, parent.backup.is_cut_off(), work);
+            if latest_move != Tag::NONE && backup.is_cut_off() && !parent.backup.is_cut_off() {
                 // The move that refuted this one may be a threat, which its namesake blocks.
                 let waiting = &mut self.waiting[parent.children..];
                 if let Some(block) = waiting
@@ -335,7 +335,7 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         }
     }
 
-    /// Tells the scratch table whether it has lost this result before.
+    /// Tells the leaf table whether it has lost this result before.
     #[cold]
     fn sample<G: Game<P, State = State>, P: Payoff>(
         &mut self,
@@ -353,7 +353,7 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         } else {
             known.and(bounds) == known
         };
-        self.scratch.count_sample(is_repeat);
+        self.leaf_table.count_sample(is_repeat);
         table.put(game, place, state, (bounds, self.goal), 0, &mut self.usage);
     }
 
@@ -375,7 +375,7 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         for depth in 1..self.path.len() {
             let was_claimed = std::mem::replace(&mut self.path[depth].is_claimed, true);
             let (window, node) =
-                (self.path[depth - 1].tally.child_window(), &self.path[depth].node);
+                (self.path[depth - 1].backup.child_window(), &self.path[depth].node);
             // A thread that finishes a position releases it, so only then is the table worth a look.
             if !claims.contains(node.place) {
                 if was_claimed
@@ -412,6 +412,6 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         self.waiting.capacity() * size_of::<Node<State>>()
             + self.path.capacity() * size_of::<Frame<State>>()
             + (self.waiting.len() + self.path.len()) * heap_per_state
-            + self.scratch.memory(heap_per_state)
+            + self.leaf_table.memory(heap_per_state)
     }
 }

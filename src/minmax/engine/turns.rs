@@ -2,17 +2,18 @@
 
 use super::{Engine, Job};
 use crate::arena::Graph;
-use crate::budget::Limit;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::knowledge::Bounds;
-use crate::minmax::depth_first::{Report, Test};
+use crate::minmax::depth_first::Report;
 use crate::minmax::halt::Halt;
 use crate::minmax::policy::{self, Method, Turn};
 use crate::minmax::proven::Proven;
+use crate::minmax::question::Test;
 use crate::minmax::solved::Solved;
 use crate::payoff::Payoff;
 use crate::platform;
+use crate::progress::Limit;
 use crate::retrograde::Exploration;
 use crate::window::Window;
 
@@ -72,9 +73,9 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
         effort: u64,
     ) -> Result<Report<G::State>> {
         let work = (effort, self.spent());
-        if std::mem::replace(&mut self.has_scratch, method) != method {
+        if std::mem::replace(&mut self.has_leaf_table, method) != method {
             let [deepening, depth_first] = &mut self.alpha_beta;
-            deepening.swap_scratch(depth_first);
+            deepening.swap_leaf_table(depth_first);
         }
         let search = &mut self.alpha_beta[method as usize];
         search.burst(job.facts, &mut self.proven, (job.root, test), work, &self.tuning, job.meter)

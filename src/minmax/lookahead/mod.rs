@@ -14,13 +14,14 @@ use web_time::Instant;
 pub use horizon::Viewpoint;
 pub use verdict::{Choice, Verdict};
 
-use crate::budget::{Budget, Limit, Meter};
+use crate::budget::{Budget, Meter};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::held::Held;
 use crate::minmax::facts::{Facts, Probes};
 use crate::moves::moves;
 use crate::payoff::{Outcome, Payoff};
+use crate::progress::Limit;
 use crate::solver::Solver;
 use crate::value::Value;
 use horizon::{Horizon, Position, Reading};

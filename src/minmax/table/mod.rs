@@ -21,10 +21,10 @@ use loom::sync;
 use std::sync;
 
 use super::handle::{Handle, part};
-use crate::arena::hash_of;
 use crate::game::Game;
 use crate::knowledge::{Bounds, Goal};
 use crate::payoff::Payoff;
+use crate::storage::hash_of;
 use compact::Compact;
 use locked::{Entry, Locked};
 use packed::Packed;

@@ -9,9 +9,9 @@ mod policy;
 mod shape;
 mod tiny;
 
-use crate::arena::Edges;
 use crate::budget::Meter;
 use crate::error::{Error, Result};
+use crate::storage::Edges;
 use policy::Loop;
 use shape::Shape;
 

@@ -1,9 +1,9 @@
 //! What follows from the moves alone, whatever their probabilities.
 
 use super::{MAX_VISITS, MIN_SWEEPS, Turn, unproven};
-use crate::arena::Edges;
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::storage::Edges;
 
 const NONE: u32 = u32::MAX;
 

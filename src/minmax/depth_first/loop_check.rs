@@ -9,14 +9,14 @@ use crate::value::Value;
 /// Roughly the most states that a check remembers.
 const SAMPLE: usize = 4096;
 
-pub(super) struct Alarm {
+pub(super) struct LoopCheck {
     /// Above this depth the path has no loop left to find.
     floor: usize,
     /// The search pauses at this depth.
     pub depth: usize,
 }
 
-impl Alarm {
+impl LoopCheck {
     /// A path is first checked at this length, and then each time that it quadruples.
     pub const FIRST_CHECK: usize = 64;
 

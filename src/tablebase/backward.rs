@@ -2,29 +2,28 @@
 
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use super::induction::{LOST, Level, WON};
-use super::stage::{BATCH, LINE, is_count};
+use super::stage::{BATCH, CHUNK, LOST, Level, WON, is_count};
 use super::table::{Table, UNUSED};
-use crate::arena::Code;
 use crate::error::Result;
 use crate::indexed::Indexed;
 use crate::payoff::Payoff;
 use crate::platform::with_best_instructions;
+use crate::storage::Code;
 
 /// One thread's part.
-pub(super) struct News<'a> {
+pub(super) struct BackwardPass<'a> {
     table: &'a Table,
     /// The level that the predecessors may get.
     before: Level,
-    /// For each line, a bit for a new win and a bit for a new loss.
+    /// For each chunk, a bit for a new win and a bit for a new loss.
     marks: &'a [AtomicU8],
     /// Predecessors, and whether the level is a win for their mover.
     waiting: Vec<(usize, bool)>,
-    /// The lines that got their first mark.
+    /// The chunks that got their first mark.
     marked: Vec<u32>,
 }
 
-impl<'a> News<'a> {
+impl<'a> BackwardPass<'a> {
     pub fn new(table: &'a Table, before: Level, marks: &'a [AtomicU8]) -> Self {
         Self { table, before, marks, waiting: Vec::new(), marked: Vec::new() }
     }
@@ -62,7 +61,7 @@ impl<'a> News<'a> {
         )
     }
 
-    /// Returns the lines that got their first mark.
+    /// Returns the chunks that got their first mark.
     pub fn finish(mut self) -> Vec<u32> {
         self.deliver();
         self.marked
@@ -70,7 +69,7 @@ impl<'a> News<'a> {
 
     fn deliver(&mut self) {
         let (Table { cells, palette, .. }, Level { win, codes }) = (self.table, self.before);
-        let is_news = |code: Code, is_won: bool| {
+        let changes = |code: Code, is_won: bool| {
             let is_open = palette[code as usize].magnitude() <= win;
             is_count(code) | (is_won & is_open & (code != UNUSED) & (code != codes[WON]))
         };
@@ -79,18 +78,19 @@ impl<'a> News<'a> {
         for number in 0..waiting.len() {
             let (cell, is_won) = waiting[number];
             waiting[kept] = (cell, is_won);
-            kept += usize::from(is_news(cells.get(cell), is_won));
+            kept += usize::from(changes(cells.get(cell), is_won));
         }
         self.waiting.truncate(kept);
         for (cell, is_won) in self.waiting.drain(..) {
             let code = cells.update(cell, |code| {
                 let counted_down = if code == 1 { codes[LOST] } else { code.wrapping_sub(1) };
-                is_news(code, is_won).then_some(if is_won { codes[WON] } else { counted_down })
+                changes(code, is_won).then_some(if is_won { codes[WON] } else { counted_down })
             });
             if code.is_some_and(|code| !is_count(code)) {
-                let (mark, side) = (&self.marks[cell / LINE], 1 << if is_won { WON } else { LOST });
+                let (mark, side) =
+                    (&self.marks[cell / CHUNK], 1 << if is_won { WON } else { LOST });
                 if mark.load(Relaxed) & side == 0 && mark.fetch_or(side, Relaxed) == 0 {
-                    self.marked.push((cell / LINE) as u32);
+                    self.marked.push((cell / CHUNK) as u32);
                 }
             }
         }

@@ -2,9 +2,8 @@
 
 use std::marker::PhantomData;
 
-use super::induction::{LOST, Level, WON};
 use super::slips;
-use super::stage::{BATCH, Counter, LINE, is_count};
+use super::stage::{BATCH, CHUNK, Counter, LOST, Level, WON, is_count};
 use super::table::{Table, UNUSED};
 use crate::error::Result;
 use crate::indexed::Indexed;
@@ -12,7 +11,7 @@ use crate::payoff::Payoff;
 
 /// One thread's part. Other threads change only cells that are not closed,
 /// and all of those count alike here.
-pub(super) struct Review<'a, G, P> {
+pub(super) struct ForwardPass<'a, G, P> {
     payoff: PhantomData<P>,
     game: &'a G,
     table: &'a Table,
@@ -22,13 +21,13 @@ pub(super) struct Review<'a, G, P> {
     /// Moves within the stage: the cell that each leads to, and whether it keeps the turn.
     moves: Vec<(usize, bool)>,
     counter: Counter,
-    /// The lines in which a win, and a loss, was settled.
-    lines: [Vec<u32>; 2],
+    /// The chunks in which a win, and a loss, was settled.
+    chunks: [Vec<u32>; 2],
 }
 
-impl<'a, G: Indexed<P>, P: Payoff> Review<'a, G, P> {
+impl<'a, G: Indexed<P>, P: Payoff> ForwardPass<'a, G, P> {
     pub fn new(game: &'a G, table: &'a Table, level: Level) -> Self {
-        let (cells, moves, lines) = Default::default();
+        let (cells, moves, chunks) = Default::default();
         Self {
             payoff: PhantomData,
             game,
@@ -37,7 +36,7 @@ impl<'a, G: Indexed<P>, P: Payoff> Review<'a, G, P> {
             cells,
             moves,
             counter: Counter::new(),
-            lines,
+            chunks,
         }
     }
 
@@ -76,9 +75,9 @@ impl<'a, G: Indexed<P>, P: Payoff> Review<'a, G, P> {
         Ok(())
     }
 
-    /// Returns the lines in which a win, and a loss, was settled.
+    /// Returns the chunks in which a win, and a loss, was settled.
     pub fn finish(mut self) -> Result<[Vec<u32>; 2]> {
-        self.decide().map(|()| self.lines)
+        self.decide().map(|()| self.chunks)
     }
 
     fn decide(&mut self) -> Result<()> {
@@ -106,9 +105,9 @@ impl<'a, G: Indexed<P>, P: Payoff> Review<'a, G, P> {
                 _ => None,
             });
             if let Some(side) = codes.iter().position(|&it| Some(it) == code) {
-                let line = (cell / LINE) as u32;
-                if self.lines[side].last() != Some(&line) {
-                    self.lines[side].push(line);
+                let chunk = (cell / CHUNK) as u32;
+                if self.chunks[side].last() != Some(&chunk) {
+                    self.chunks[side].push(chunk);
                 }
             }
         }

@@ -1,11 +1,9 @@
 //! Numbering states in the order that they are found.
 
-use std::hash::{BuildHasher, Hash};
-
-use foldhash::fast::FixedState;
+use std::hash::Hash;
 
 use super::buckets::{self, Bucket};
-use super::threshold;
+use super::{hash_of, threshold};
 use crate::budget::Budget;
 use crate::memory;
 use crate::platform::prefetch;
@@ -15,13 +13,6 @@ const PARALLEL_FROM: usize = threshold(1 << 18, 16);
 const FEWEST_BUCKETS: usize = threshold(8, 1);
 /// The index doubles when its buckets hold this many states on average.
 const FULL_AT: usize = 9;
-/// How far ahead of a lookup its bucket is prefetched.
-pub(crate) const LOOKAHEAD: usize = 48;
-
-#[inline(always)]
-pub(crate) fn hash_of(item: &impl Hash) -> u64 {
-    FixedState::default().hash_one(item)
-}
 
 /// A set of states, each with a dense number. Unlike a standard map it can be prefetched, which
 /// lets many lookups wait for memory at once, and its index takes about 10 bytes a state.
@@ -76,12 +67,12 @@ impl<State: Eq + Hash> States<State> {
 
     #[inline(always)]
     pub fn heap_of(&self, state: &State) -> usize {
-        self.scales()(state)
+        self.heap_estimator()(state)
     }
 
     /// [`heap_of`](Self::heap_of), for use while another thread adds states.
     #[inline(always)]
-    pub fn scales(&self) -> impl Fn(&State) -> usize + Sync + use<State> {
+    pub fn heap_estimator(&self) -> impl Fn(&State) -> usize + Sync + use<State> {
         let (has_heap, error) = (std::mem::needs_drop::<State>(), self.heap_error);
         move |state| if has_heap { memory::heap_of(state).saturating_add_signed(error) } else { 0 }
     }

@@ -5,14 +5,14 @@ use crate::value::{Player, Value};
 use crate::window::Window;
 
 /// What is asked of a position's children and what they have answered, both as its mover sees them.
-pub(super) struct Tally {
+pub(super) struct Backup {
     window: Window,
     /// Bounds on the best of the children dealt with so far.
     pub best: Bounds,
     mover: Player,
 }
 
-impl Tally {
+impl Backup {
     /// For children that are asked about `window`, which is for player One.
     #[inline(always)]
     pub fn new(window: Window, mover: Player) -> Self {

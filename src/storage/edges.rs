@@ -1,7 +1,6 @@
 //! Adjacency lists in two flat arrays.
 
-use super::states::LOOKAHEAD;
-use super::threshold;
+use super::{PREFETCH_AHEAD, threshold};
 use crate::budget::Budget;
 use crate::memory;
 use crate::platform::prefetch;
@@ -113,7 +112,8 @@ impl Edges {
                 (run * Self::RUN..).zip(&mut *ends).take_while(|_| chosen[run])
             {
                 let end = *offset as usize - first_edge;
-                let ahead = lists.get(start + LOOKAHEAD..end + LOOKAHEAD).unwrap_or_default();
+                let ahead =
+                    lists.get(start + PREFETCH_AHEAD..end + PREFETCH_AHEAD).unwrap_or_default();
                 ahead.iter().for_each(|&item| prefetch(item));
                 let count = keep(position, &mut lists[start..end]);
                 lists.copy_within(start..start + count, kept);

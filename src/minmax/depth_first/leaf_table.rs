@@ -7,9 +7,9 @@
 //! That fails where many paths lead to each position. So a sample of the results also goes to the
 //! main table, which shows how many of them were found before and lost.
 
-use crate::arena::hash_of;
 use crate::knowledge::Bounds;
 use crate::minmax::table::Place;
+use crate::storage::hash_of;
 
 /// Half of a typical second-level cache.
 const BYTES: usize = 512 << 10;
@@ -25,7 +25,7 @@ const TOO_MANY_LOST: u64 = 71;
 /// Beyond this many, the counts of expansions are halved, so that they follow the search.
 const RECENT_EXPANSIONS: u64 = 1 << 16;
 
-pub(super) struct Scratch<State> {
+pub(super) struct LeafTable<State> {
     /// A byte of each slot's hash. They fit the first cache, and a miss reads nothing else.
     tags: Vec<u8>,
     slots: Vec<Option<(State, Bounds)>>,
@@ -37,7 +37,7 @@ pub(super) struct Scratch<State> {
     repeats: u64,
 }
 
-impl<State: Eq> Scratch<State> {
+impl<State: Eq> LeafTable<State> {
     const SLOTS: usize = (BYTES / size_of::<Option<(State, Bounds)>>() / 2 + 1).next_power_of_two();
 
     pub fn full_size(heap_per_state: usize) -> usize {
@@ -153,47 +153,47 @@ mod tests {
     use crate::value::Value;
 
     /// After a search with four moves at each turn, and 8 plies.
-    fn after_a_search() -> Scratch<u64> {
-        let mut scratch = Scratch::new();
+    fn after_a_search() -> LeafTable<u64> {
+        let mut leaf_table = LeafTable::new();
         for depth in 0..=8 {
-            (0..1 << (2 * depth)).for_each(|_| scratch.count_expansion(depth));
+            (0..1 << (2 * depth)).for_each(|_| leaf_table.count_expansion(depth));
         }
-        scratch.adapt(true);
-        scratch
+        leaf_table.adapt(true);
+        leaf_table
     }
 
-    fn first_depth(scratch: &Scratch<u64>) -> Option<usize> {
-        (0..DEPTHS).find(|&depth| scratch.serves(depth))
+    fn first_depth(leaf_table: &LeafTable<u64>) -> Option<usize> {
+        (0..DEPTHS).find(|&depth| leaf_table.serves(depth))
     }
 
     #[test]
     fn it_gives_back_only_what_was_stored_for_that_very_state() {
-        let (mut scratch, bounds) = (after_a_search(), |n| Bounds::exactly(Value::new(1, n)));
-        (0..20).for_each(|n| scratch.put(Place(n.into()), n.into(), bounds(n)));
+        let (mut leaf_table, bounds) = (after_a_search(), |n| Bounds::exactly(Value::new(1, n)));
+        (0..20).for_each(|n| leaf_table.put(Place(n.into()), n.into(), bounds(n)));
         for n in 0..20 {
-            assert_eq!(scratch.get(Place(n.into()), &n.into()), bounds(n));
-            assert_eq!(scratch.get(Place(n.into()), &99), Bounds::UNKNOWN);
+            assert_eq!(leaf_table.get(Place(n.into()), &n.into()), bounds(n));
+            assert_eq!(leaf_table.get(Place(n.into()), &99), Bounds::UNKNOWN);
         }
     }
 
     #[test]
     fn it_serves_fewer_depths_while_it_loses_results() {
-        let mut scratch = after_a_search();
-        assert_eq!(first_depth(&scratch), Some(7));
+        let mut leaf_table = after_a_search();
+        assert_eq!(first_depth(&leaf_table), Some(7));
         // Samples add up until they change something, so the second step stands at 60%.
         for (percent, expected) in [(40, Some(7)), (80, Some(8)), (10, Some(7)), (80, None)] {
-            (0..1000).for_each(|sample| scratch.count_sample(sample % 100 < percent));
-            scratch.adapt(true);
-            assert_eq!(first_depth(&scratch), expected);
+            (0..1000).for_each(|sample| leaf_table.count_sample(sample % 100 < percent));
+            leaf_table.adapt(true);
+            assert_eq!(first_depth(&leaf_table), expected);
         }
     }
 
     #[test]
     fn it_counts_its_memory_and_gives_it_back() {
-        let mut scratch = after_a_search();
-        assert!((BYTES / 2..=BYTES * 2).contains(&scratch.memory(0)));
-        assert_eq!(scratch.memory(10) - scratch.memory(0), 10 * scratch.slots.len());
-        scratch.adapt(false);
-        assert_eq!((scratch.memory(10), first_depth(&scratch)), (0, None));
+        let mut leaf_table = after_a_search();
+        assert!((BYTES / 2..=BYTES * 2).contains(&leaf_table.memory(0)));
+        assert_eq!(leaf_table.memory(10) - leaf_table.memory(0), 10 * leaf_table.slots.len());
+        leaf_table.adapt(false);
+        assert_eq!((leaf_table.memory(10), first_depth(&leaf_table)), (0, None));
     }
 }

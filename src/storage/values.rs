@@ -10,7 +10,7 @@ use crate::payoff::Payoff;
 use crate::platform::prefetch;
 use crate::value::{Player, Value};
 
-/// A position's entry in a [`Ledger`].
+/// A position's entry in a [`Values`].
 pub(crate) type Code = u32;
 
 /// Codes below this mark an open position, whose value is not known yet, and give its mover.
@@ -37,7 +37,7 @@ impl Role {
 /// distinct, so most games need one byte a position; the cells widen when the palette outgrows
 /// them. A position that stays open to the end is a draw.
 #[derive(Debug)]
-pub(crate) struct Ledger {
+pub(crate) struct Values {
     cells: Cells,
     palette: Vec<Value>,
     /// The codes handed out by `code_of`.
@@ -64,7 +64,7 @@ macro_rules! with_cells {
     };
 }
 
-impl Ledger {
+impl Values {
     /// `len` open positions, all with One to move.
     pub fn new(len: usize) -> Self {
         let cells = Cells::Byte(memory::filled(len, AtomicU8::default));
@@ -183,10 +183,10 @@ impl Ledger {
     }
 }
 
-impl FromIterator<Role> for Ledger {
+impl FromIterator<Role> for Values {
     fn from_iter<Roles: IntoIterator<Item = Role>>(roles: Roles) -> Self {
-        let mut ledger = Self::new(0);
-        roles.into_iter().for_each(|role| ledger.push(role));
-        ledger
+        let mut values = Self::new(0);
+        roles.into_iter().for_each(|role| values.push(role));
+        values
     }
 }

@@ -42,14 +42,14 @@ fn page_count(indices: &Range<u64>) -> usize {
 }
 
 #[derive(Default)]
-pub(crate) struct Tally {
+pub(crate) struct Totals {
     /// Lost, drawn and won.
     counts: [u64; 3],
     /// The plies, the index and the value of the first of the longest wins.
     longest: Option<(u32, Reverse<u64>, Value)>,
 }
 
-impl Tally {
+impl Totals {
     /// Counts those of `indices` that are below `index_count`.
     pub fn of(
         pages: &impl Pages,
