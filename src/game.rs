@@ -49,7 +49,7 @@ pub trait Game<P: Payoff = Outcome>: Sync {
     fn outcome(&self, state: &Self::State) -> Option<P>;
 
     /// One representative of all the states that mirror or rotate into this one, so that they are
-    /// solved once. Keeps the whole value.
+    /// solved once.
     ///
     /// The representative has the same mover and outcome, and the same successors up to symmetry.
     /// With [`EXCHANGES_PLAYERS`](Self::EXCHANGES_PLAYERS) it may instead have the other mover, even
@@ -92,8 +92,7 @@ pub trait Game<P: Payoff = Outcome>: Sync {
         Unranked(self.successors(state))
     }
 
-    /// The state packed into 64 bits, without loss: no two states share a key. Keeps the whole
-    /// value.
+    /// The state packed into 64 bits, without loss: no two states share a key.
     ///
     /// [`Minmax`](crate::Minmax) then stores a position in 8 bytes where its bounds are small
     /// numbers, and otherwise in 32. Keys that leave their high bits zero pack best.
@@ -120,8 +119,8 @@ pub trait Game<P: Payoff = Outcome>: Sync {
     }
 }
 
-/// A game stripped of its knowledge: only the four rules, and the size of its states, are left. Use it to see what a hook
-/// gains, or to count positions without folding symmetry.
+/// A game stripped of its knowledge: only the four rules and `heap_size` are left. Use it to see
+/// what a hook gains, or to count positions without folding symmetry.
 #[derive(Clone, Copy, Debug)]
 pub struct Plain<'g, G>(pub &'g G);
 

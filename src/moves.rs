@@ -79,7 +79,7 @@ impl<Move, State, const INLINE: usize> IntoIterator for Moves<Move, State, INLIN
     }
 }
 
-/// Call with each successor of one state, and how many there have been.
+/// Refuses a state whose successors are too many or too large. `next` is the `count`th of them.
 #[inline(always)]
 pub(crate) fn ensure_listable<State: Hash>(count: usize, next: &State) -> Result<()> {
     #[cold]

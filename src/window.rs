@@ -39,7 +39,7 @@ impl Window {
         }
     }
 
-    /// For a window that holds no value: the player who needs more than a draw to pass it.
+    /// The player who needs more than a draw to win a test of this window.
     pub(crate) fn attacker(self) -> Player {
         if self.beta > Value::DRAW { Player::One } else { Player::Two }
     }

@@ -9,23 +9,26 @@ use crate::storage::{Edges, PREFETCH_AHEAD, Role, States, Values, hash_of, targe
 use crate::symmetry::fold;
 use crate::value::{Player, Value};
 
-/// So few moves, and their buckets, stay in the first cache.
+/// A batch of this many moves fits the first-level cache, with their buckets.
 pub(super) const CACHED_MOVES: usize = threshold(256, 8);
 /// A batch that reaches this size ends early, because the budget sees it only afterwards.
 pub(super) const MAX_BYTES: usize = threshold(1 << 20, 160);
+
+/// Gives a value to the states that count as finals, though they are none.
+pub(crate) type Settled<'a, State> = Option<&'a (dyn Fn(&State) -> Option<Value> + Sync)>;
 
 /// A position's role and number of moves. `visit` is given where each move leads, [folded](fold).
 #[inline(always)]
 pub(super) fn ask_rules<G: Game<P>, P: Payoff>(
     game: &G,
     state: &G::State,
-    settled: &impl Fn(&G::State) -> Option<Value>,
+    settled: Settled<G::State>,
     mut visit: impl FnMut(G::State, Player),
 ) -> Result<(Role, u32)> {
     let role = Role::of(game, state);
     if let Role::Settled(_) = role {
         return Ok((role, 0));
-    } else if let Some(value) = settled(state) {
+    } else if let Some(value) = settled.and_then(|value_of| value_of(state)) {
         return Ok((Role::Settled(value), 0));
     }
     let count = for_each_move(
@@ -103,9 +106,9 @@ impl<State: Eq + std::hash::Hash + std::fmt::Debug> Batch<State> {
         &mut self,
         game: &G,
         positions: &[State],
-        settled: &impl Fn(&State) -> Option<Value>,
+        settled: Settled<State>,
         heap_of: &impl Fn(&State) -> usize,
-        prefetch: impl Fn(u64),
+        to_prefetch: Option<&States<State>>,
     ) -> Result<()> {
         self.roles.clear();
         self.pending.clear();
@@ -126,8 +129,8 @@ impl<State: Eq + std::hash::Hash + std::fmt::Debug> Batch<State> {
                                 self.ones.push(one);
                             }
                             let (edge, hash) = (self.pending.len(), hash_of(&state));
-                            if edge < CACHED_MOVES {
-                                prefetch(hash);
+                            if let Some(known) = to_prefetch.filter(|_| edge < CACHED_MOVES) {
+                                known.prefetch(hash);
                             }
                             bytes += size_of::<Pending<State>>() + heap_of(&state);
                             self.pending.push(Pending { edge, hash, state });

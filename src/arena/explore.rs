@@ -1,6 +1,6 @@
 //! Breadth-first exploration of a game into a graph.
 
-use super::batch::{Batch, CACHED_MOVES, ask_rules};
+use super::batch::{Batch, CACHED_MOVES, Settled, ask_rules};
 use super::graph::Graph;
 use super::pipeline::{Pipeline, most_round_memory};
 use crate::budget::{CHECK_EVERY_BYTES, Meter};
@@ -8,7 +8,6 @@ use crate::error::Result;
 use crate::game::Game;
 use crate::payoff::Payoff;
 use crate::storage::{target, threshold};
-use crate::value::Value;
 
 /// Fewer positions than this stay in the cache, where a plain lookup is quickest.
 const CACHED_POSITIONS: usize = threshold(1 << 16, 4);
@@ -17,17 +16,16 @@ const BATCHED_FROM: usize = threshold(16, 2);
 /// Threads help once this many positions wait to be expanded.
 const PARALLEL_FROM: usize = threshold(1 << 13, 4);
 
-/// Explores all that `starts` can reach, folding symmetry. A state to which `settled` gives a
-/// value counts as a final. The numbering does not depend on the threads. Each move is stored as a
-/// [`target`], which is just a position's number unless the game exchanges players.
+/// Explores all that `starts` can reach, folding symmetry. The numbering does not depend on the
+/// threads. Each move is stored as a [`target`], which is just a position's number unless the game
+/// exchanges players.
 pub(crate) fn explore<G: Game<P>, P: Payoff>(
     game: &G,
     starts: impl IntoIterator<Item = G::State>,
-    settled: impl Fn(&G::State) -> Option<Value> + Sync,
     meter: &Meter,
 ) -> Result<Graph<G::State>> {
     let mut graph = unexplored(game, starts, meter)?;
-    explore_on(game, &mut graph, settled, |_| (), meter)?;
+    explore_on(game, &mut graph, None, &mut |_| (), meter)?;
     Ok(graph)
 }
 
@@ -55,8 +53,8 @@ pub(crate) fn unexplored<G: Game<P>, P: Payoff>(
 pub(crate) fn explore_on<G: Game<P>, P: Payoff>(
     game: &G,
     graph: &mut Graph<G::State>,
-    settled: impl Fn(&G::State) -> Option<Value> + Sync,
-    mut tidy: impl FnMut(&mut Graph<G::State>),
+    settled: Settled<G::State>,
+    tidy: &mut dyn FnMut(&mut Graph<G::State>),
     meter: &Meter,
 ) -> Result<()> {
     let (mut batch, mut pipeline) = (Batch::new(), Pipeline::new());
@@ -88,15 +86,13 @@ pub(crate) fn explore_on<G: Game<P>, P: Payoff>(
             pipeline.take_on(graph, most as usize, meter.budget);
         }
         if pipeline.is_busy() {
-            pipeline.advance(game, graph, &settled, meter.budget)?;
+            pipeline.advance(game, graph, settled, meter.budget)?;
         } else if found < CACHED_POSITIONS || waiting < BATCHED_FROM {
-            expand_directly(game, graph, next_check, &settled)?;
+            expand_directly(game, graph, next_check, settled)?;
         } else {
             let (known, len) = (&graph.states, batch.positions_for(CACHED_MOVES).min(stride));
             let positions = &known.as_slice()[done..found.min(done + len)];
-            batch.expand(game, positions, &settled, &known.heap_estimator(), |hash| {
-                known.prefetch(hash)
-            })?;
+            batch.expand(game, positions, settled, &known.heap_estimator(), Some(known))?;
             batch.look_up(known);
             graph.ensure_room_for(batch.move_count())?;
             batch.add_states(&mut graph.states);
@@ -110,7 +106,7 @@ fn expand_directly<G: Game<P>, P: Payoff>(
     game: &G,
     graph: &mut Graph<G::State>,
     end: usize,
-    settled: &impl Fn(&G::State) -> Option<Value>,
+    settled: Settled<G::State>,
 ) -> Result<()> {
     let most_bytes = graph.states.bytes() + CHECK_EVERY_BYTES;
     while graph.moves.len() < end.min(graph.states.len()) && graph.states.bytes() <= most_bytes {

@@ -9,6 +9,7 @@ mod selection;
 
 use petgraph::graph::{DiGraph, NodeIndex};
 
+pub(crate) use batch::Settled;
 pub(crate) use explore::{explore, explore_on, unexplored};
 pub(crate) use graph::Graph;
 pub use graph_game::GraphGame;
@@ -41,7 +42,7 @@ impl<'g, G: Game<P>, P: Payoff> Arena<'g, G, P> {
         starts: impl IntoIterator<Item = G::State>,
         budget: &Budget,
     ) -> Result<Self> {
-        let graph = explore(&Plain(game), starts, |_| None, &budget.start()?)?;
+        let graph = explore(&Plain(game), starts, &budget.start()?)?;
         Ok(Self { game, graph, budget: budget.clone() })
     }
 

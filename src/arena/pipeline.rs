@@ -6,25 +6,23 @@
 
 use std::fmt::Debug;
 use std::hash::Hash;
-use std::sync::Mutex;
 use std::time::Duration;
 
 use web_time::Instant;
 
-use super::batch::{Batch, MAX_BYTES};
+use super::batch::{Batch, MAX_BYTES, Settled};
 use super::graph::Graph;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::Game;
 use crate::payoff::Payoff;
 use crate::storage::threshold;
-use crate::value::Value;
 
 /// A batch of this many moves is worth handing out.
 const BATCH_MOVES: usize = threshold(8192, 8);
 /// A round ends with a wait for the last thread, so it has up to this many batches for each.
 const BATCHES_PER_THREAD: usize = 12;
-/// But it has only one for this many positions found, to keep its memory in proportion.
+/// A round has one batch for this many positions found, to keep its memory in proportion.
 const POSITIONS_PER_BATCH: usize = threshold(48 * BATCH_MOVES, 8);
 /// Rounds are kept shorter than this, since the budget is checked only between them.
 const LONG_ROUND: Duration = Duration::from_millis(25);
@@ -91,14 +89,15 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> Pipeline<State> {
         &mut self,
         game: &G,
         graph: &mut Graph<State>,
-        settled: &(impl Fn(&State) -> Option<Value> + Sync),
+        settled: Settled<State>,
         budget: &Budget,
     ) -> Result<()> {
         graph.ensure_room_for(self.under_way().map(Batch::move_count).sum())?;
         let Graph { states, moves, values } = graph;
         states.reserve(self.unknown_count(), budget);
 
-        // There are two ways to spare the thread that numbers. Two threads need only the better one.
+        // Looking up known states and merging repeats both take work off the thread that numbers.
+        // With two threads, only the better of them pays.
         let has_many_moves = moves.edge_count() >= MANY_MOVES * moves.len();
         let [looks_up, merges] =
             [has_many_moves, !has_many_moves].map(|it| it || budget.thread_count() > 2);
@@ -114,13 +113,14 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> Pipeline<State> {
         for ((batch, result), positions) in results.iter_mut().zip(self.to_expand.chunks(batch_len))
         {
             tasks.push(Box::new(|| {
-                *result = batch.expand(game, positions, settled, &heap_of, |_| ());
+                *result = batch.expand(game, positions, settled, &heap_of, None);
                 if merges {
                     batch.merge_repeats();
                 }
             }));
         }
-        run_in_order(tasks, budget);
+        // The two long tasks are at the front, so they start at once.
+        budget.map(tasks, |task| task());
         self.to_expand.clear();
 
         let mut expanded: Vec<Batch<State>> = Vec::new();
@@ -147,10 +147,3 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> Pipeline<State> {
 }
 
 type Task<'a> = Box<dyn FnOnce() + Send + 'a>;
-
-/// Each thread takes the first task that is left, so the long ones at the front start at once.
-fn run_in_order(tasks: Vec<Task>, budget: &Budget) {
-    let queue = Mutex::new(tasks.into_iter());
-    let next = || queue.lock().ok()?.next();
-    budget.map(vec![(); budget.thread_count()], |()| std::iter::from_fn(next).for_each(|it| it()));
-}

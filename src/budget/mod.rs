@@ -6,7 +6,7 @@ mod pool;
 
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use web_time::Instant;
@@ -132,16 +132,26 @@ impl Budget {
         *self.threads.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
     }
 
-    /// Maps `work` over `items`, in order, on this budget's threads if there are several of each.
+    /// Maps `work` over `items` on this budget's threads. The items are started in order.
     pub(crate) fn map<Item: Send, Output: Send>(
         &self,
         items: Vec<Item>,
         work: impl Fn(Item) -> Output + Send + Sync,
     ) -> Vec<Output> {
-        if items.len() > 1 && self.thread_count() > 1 {
-            self.pool.get_or_init(|| Pool::start(self.thread_count())).map(items, work)
+        let slots: Vec<_> = items.into_iter().map(|item| Mutex::new((Some(item), None))).collect();
+        self.run(slots.len(), &|number| {
+            let (item, output) = &mut *slots[number].lock().unwrap_or_else(PoisonError::into_inner);
+            *output = item.take().map(&work);
+        });
+        slots.into_iter().filter_map(|slot| slot.into_inner().ok()?.1).collect()
+    }
+
+    /// Not generic, because the code for threads would be a third of what each game has to compile.
+    fn run(&self, count: usize, task: &(dyn Fn(usize) + Sync)) {
+        if count > 1 && self.thread_count() > 1 {
+            self.pool.get_or_init(|| Pool::start(self.thread_count() - 1)).run(count, task);
         } else {
-            items.into_iter().map(work).collect()
+            (0..count).for_each(task);
         }
     }
 

@@ -12,6 +12,7 @@ impl Gallop {
 
     /// A threshold in `low + 1..=high`.
     pub fn next(&mut self, guess: i64, low: i64, high: i64) -> i64 {
+        debug_assert!(low < high);
         let stride = 1 << self.tests.saturating_sub(Self::CREEPING_TESTS).min(60);
         self.tests += 1;
         let middle = (low + 1).midpoint(high);

@@ -30,7 +30,7 @@ const CLOCK_GROWTH: f64 = 1.25;
 /// A shorter turn would mostly go into starting it.
 const LEAST_EFFORT: f64 = 512.0;
 
-/// Enough for a path in chess to run into a loop.
+/// The effort that goes into finding out whether the game loops. It is enough for chess.
 const SCOUTING_EFFORT: f64 = 12_000.0;
 
 /// Beside a depth-first search that makes headway, deepening gets this times the square root of the
@@ -38,7 +38,7 @@ const SCOUTING_EFFORT: f64 = 12_000.0;
 const QUICK_WIN_EFFORT: f64 = 72.0;
 /// With no move order from the game, it gets less far for the same effort.
 const UNORDERED_QUICK_WIN_EFFORT: f64 = 24.0;
-/// No longer win counts as quick.
+/// Deepening looks for wins of up to this many plies, while depth first can go on.
 const QUICK_PLIES: u32 = 60;
 /// To prove a distance, every shorter win must be ruled out, which is just what deepening does.
 const DISTANCE_SHARE: f64 = 4.0;
@@ -62,12 +62,12 @@ const MATURE_AT: f64 = 0.45;
 const BREADTH_FIRST_SHARES: (f64, f64) = (1.0 / 32.0, 32.0);
 
 /// When no method is sure to finish and one has run out of room, the others go on for this effort
-/// for each byte of the limit, up to a most, before the question ends in an error. Without any proof
-/// to show that the game can be won at all, they give up much sooner.
+/// before the question ends in an error: so much for each byte of the limit, and so much at most.
+/// Without any proof to show that the game can be won at all, they give up much sooner.
 const PATIENCE: (f64, f64) = (256.0, 8e9);
 const PATIENCE_WITHOUT_HOPE: (f64, f64) = (1.0 / 2.0, 16e6);
 
-/// At a restart, random games may take one part in this many of the test's effort, up to a most.
+/// At a restart, random games may take one part in this many of the test's effort, within a cap.
 pub(super) const PLAYOUT_PARTS: u64 = 4;
 pub(super) const MOST_PLAYOUT_EFFORT: u64 = 1 << 21;
 /// Leaf tables are never evicted, so they may take only one part in this many of the memory.
@@ -100,13 +100,13 @@ pub struct Tuning {
     pub favourite: Option<Method>,
     /// Threads join an alpha-beta test after this many expansions. Sooner, they cost more to wake.
     pub team_from: u64,
-    /// And a proof-number graph of this many nodes.
+    /// Threads join a proof-number search once its graph has this many nodes.
     pub provers_from: u64,
     /// A test that learns its move order starts over after this many expansions, and each time that
     /// they quadruple: it chose its first moves when it knew least.
     pub first_restart: u64,
-    /// From this many on, it first plays random games. A smaller test loses more by their crude
-    /// advice than it gains.
+    /// From this many expansions on, a restart first plays random games to seed the move order. A
+    /// smaller test loses more by their crude advice than it gains.
     pub playouts_from: u64,
     /// A game with a path of this length and no loop on it is long. Board games end sooner.
     pub long_from: usize,
@@ -172,9 +172,9 @@ pub(super) fn may_keep_solved(bytes: usize, budget: &Budget) -> bool {
 #[derive(Debug)]
 pub(super) struct Evidence {
     pub has_repeated: bool,
-    /// See `Record::unevenness`.
+    /// How many times fewer replies the attacker's most forcing move leaves than is usual.
     pub unevenness: f64,
-    /// See `Exploration::maturity`.
+    /// The positions that breadth first has expanded, for each that still waits.
     pub maturity: f64,
     pub has_proven_any: bool,
     pub has_pruned: bool,

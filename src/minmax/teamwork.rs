@@ -22,7 +22,7 @@ pub(super) enum Status {
     Settled(Bounds),
 }
 
-/// The threads to use, after `spent` positions. A limit that is nearly used up has no room for a shift.
+/// The threads to use after `spent` positions: one, if a shift could overrun the limit on positions.
 pub(super) fn team_size(meter: &Meter, spent: u64) -> usize {
     if meter.positions_left(spent) > SHIFT_POSITIONS { meter.budget.thread_count() } else { 1 }
 }

@@ -5,14 +5,13 @@ use std::hash::Hash;
 use super::propagate::{is_worth_a_copy, propagate, propagate_in_place};
 use super::sweep::sweep;
 use super::thin::Thinning;
-use crate::arena::{Graph, explore_on};
+use crate::arena::{Graph, Settled, explore_on};
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::game::Game;
 use crate::payoff::Payoff;
 use crate::spot_check;
 use crate::storage::{States, Values};
-use crate::value::Value;
 
 pub(crate) struct Exploration<State> {
     graph: Graph<State>,
@@ -49,10 +48,10 @@ impl<State: Eq + Hash + Send + Sync> Exploration<State> {
     pub fn finish<G: Game<P, State = State>, P: Payoff>(
         &mut self,
         game: &G,
-        settled: impl Fn(&State) -> Option<Value> + Sync,
+        settled: Settled<State>,
         meter: &Meter,
     ) -> Result<()> {
-        let tidy = |graph: &mut _| self.thinning.tidy(graph, meter.budget);
+        let tidy = &mut |graph: &mut _| self.thinning.tidy(graph, meter.budget);
         explore_on(game, &mut self.graph, settled, tidy, meter)
     }
 

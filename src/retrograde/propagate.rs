@@ -13,7 +13,7 @@ use crate::value::Player;
 
 /// The positions of a level that a thread takes at a time.
 const CHUNK: usize = threshold(4096, 2);
-/// Few moves, in all or for each position.
+/// Moves are reversed into a copy up to this many in all, or else for each position.
 const FEW_MOVES: usize = threshold(1 << 20, 8);
 const FEW_MOVES_EACH: usize = threshold(3, 0);
 

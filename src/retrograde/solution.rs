@@ -53,7 +53,7 @@ pub fn solve_from<'g, G: Game<P>, P: Payoff>(
 ) -> Result<Solution<'g, G, P>> {
     let (game, meter) = (game.into(), budget.start()?);
     let mut exploration = Exploration::new::<P>(unexplored(&*game, starts, &meter)?);
-    exploration.finish(&*game, |_| None, &meter)?;
+    exploration.finish(&*game, None, &meter)?;
     let (states, values) = exploration.solve(&*game, &meter)?;
     Ok(Solution { game, states, values, budget: budget.clone() })
 }

@@ -39,7 +39,7 @@ fn assert_exact<G: Game<P>, P: Payoff>(game: &G, starts: &[G::State], budget: &B
 
     // Other solvers keep all the moves, and settle them through a reversed copy.
     let meter = budget.start().unwrap();
-    let mut graph = explore(game, starts.to_vec(), |_| None, &meter).unwrap();
+    let mut graph = explore(game, starts.to_vec(), &meter).unwrap();
     settle(&graph.moves, &mut graph.values, 0, &meter).unwrap();
     let settled = order.iter().enumerate().map(|(at, state)| (state, graph.values.value(at)));
     assert!(solution.iter().eq(settled));
@@ -81,11 +81,11 @@ proptest! {
     #[test]
     fn an_exploration_goes_on_after_any_stop(arena in arenas(150), step in 1..30usize, threads in 1..4usize) {
         let (starts, budget) = (some(arena.spots(), 9), Budget::new().threads(threads));
-        let whole = explore(&arena, starts.clone(), |_| None, &budget.start().unwrap()).unwrap();
+        let whole = explore(&arena, starts.clone(), &budget.start().unwrap()).unwrap();
         let mut graph = unexplored(&arena, starts, &budget.start().unwrap()).unwrap();
         for most in (0..).step_by(step) {
             let budget = budget.clone().positions(most);
-            match explore_on(&arena, &mut graph, |_| None, |_| (), &budget.start().unwrap()) {
+            match explore_on(&arena, &mut graph, None, &mut |_| (), &budget.start().unwrap()) {
                 Err(Error::Stopped { limit: Limit::Positions, .. }) => {}
                 result => { result.unwrap(); break; }
             }

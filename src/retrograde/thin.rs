@@ -14,13 +14,13 @@ use crate::value::{Player, Value};
 /// Fewer moves than this, in all or for each position, are left alone.
 const FEWEST_MOVES: usize = threshold(1 << 20, 4);
 const FEWEST_MOVES_EACH: usize = threshold(5, 1);
-/// A run of positions is sieved if that would drop one of this many of its moves, and all such runs
-/// together one of this many of the graph's. So all the sieving takes linear time.
+/// A run of positions is sieved if that drops at least 1/`RUN_SHARE` of its moves, and all such runs
+/// together 1/`TOTAL_SHARE` of the graph's. So all the sieving takes linear time.
 const RUN_SHARE: usize = 5;
 const TOTAL_SHARE: usize = 14;
 /// Samples are taken each time that the moves have grown by one part in this many.
 const LOOK_SHARE: usize = 16;
-/// The positions of a run that tell whether it would.
+/// The positions that are tried to estimate what sieving a run would drop.
 const SAMPLE: usize = threshold(32, 2);
 
 pub(super) struct Thinning {
@@ -66,7 +66,7 @@ impl Thinning {
     }
 }
 
-/// Stands for an open position among likings.
+/// A *liking* is a value as the mover sees it. This one stands for a position that is still open.
 const OPEN: i64 = i64::MIN;
 
 struct Sieve<'l> {

@@ -9,7 +9,7 @@ use crate::moves::Successor;
 use crate::payoff::Payoff;
 use crate::window::Window;
 
-/// A test lists the moves this many times.
+/// A test costs as much as listing the position's moves this many times.
 pub(crate) const BOUNDS_COST: usize = 3;
 
 /// Tests the hooks at `state` against what is `known` of its `successors`.

@@ -75,6 +75,7 @@ impl Bucket {
 
 /// An index of `count` buckets, which is a power of two, for distinct `states`.
 pub(super) fn build<State: Hash>(states: &[State], count: usize) -> Vec<Bucket> {
+    debug_assert!(count.is_power_of_two());
     let mut buckets = memory::filled(count, Bucket::default);
     let spilled = fill(&mut buckets, 0, count, states);
     spill_into(&mut buckets, spilled);

@@ -13,6 +13,7 @@ const PARALLEL_FROM: usize = threshold(1 << 20, 16);
 /// needs the top bit, so that marks a move across which a symmetry exchanges the players.
 #[inline(always)]
 pub(crate) fn target(position: u32, one: Player) -> u32 {
+    debug_assert!(position >> 31 == 0);
     position | (one as u32) << 31
 }
 

@@ -128,6 +128,7 @@ impl Values {
     /// Threads may set different positions at once.
     #[inline]
     pub fn set(&self, position: usize, code: Code) {
+        debug_assert!((code as usize) < self.palette.len());
         with_cells!(&self.cells, cells => cells[position].store(code as _, Relaxed));
     }
 

@@ -60,28 +60,27 @@ impl Stats {
         start: &G::State,
     ) -> Result<Self> {
         let meter = solver.budget().start()?;
-        let Graph { states, moves, mut values } =
-            explore(solver.game(), [start.clone()], |_| None, &meter)?;
+        let Graph { states, moves, mut values } = explore(solver.game(), [start.clone()], &meter)?;
         drop(states);
         settle(&moves, &mut values, 0, &meter)?;
         let held = moves.memory() + values.memory();
 
         let scores: Vec<_> = values.palette().iter().map(|value| value.wide_score()).collect();
-        let (tasks, mut tally) = (Tasks::new(moves.len().div_ceil(PAGE)), Tally::default());
+        let (tasks, mut totals) = (Tasks::new(moves.len().div_ceil(PAGE)), Totals::default());
         while tasks.are_left() {
             meter.check(moves.len() as u64, held + size_of_val(scores.as_slice()))?;
             let parts = tasks.shift(meter.budget, |pages| {
-                let mut part = Tally::default();
+                let mut part = Totals::default();
                 for page in pages {
                     let positions = page * PAGE..moves.len().min((page + 1) * PAGE);
                     positions.for_each(|position| part.add(position, &moves, &values, &scores));
                 }
                 Ok(part)
             })?;
-            parts.into_iter().for_each(|part| tally.merge(part));
+            parts.into_iter().for_each(|part| totals.merge(part));
         }
 
-        let (Tally { codes, branching, only_one_good_move }, mut distances) = (tally, Vec::new());
+        let (Totals { codes, branching, only_one_good_move }, mut distances) = (totals, Vec::new());
         for (value, count) in values.palette().iter().zip(codes).filter(|(_, count)| *count > 0) {
             if let (Some(winner), Some(plies)) = (value.winner(), value.plies()) {
                 entry::<[u64; 2]>(&mut distances, plies as usize)[winner as usize] += count;
@@ -117,14 +116,14 @@ impl Stats {
 
 /// The counts over some of the positions.
 #[derive(Default)]
-struct Tally {
-    /// The positions with each of the values's codes.
+struct Totals {
+    /// The positions with each code of a value.
     codes: Vec<u64>,
     branching: Vec<u64>,
     only_one_good_move: u64,
 }
 
-impl Tally {
+impl Totals {
     /// `scores` has the score of each code.
     #[inline]
     fn add(&mut self, position: usize, moves: &Edges, values: &Values, scores: &[i64]) {

@@ -10,7 +10,7 @@ use crate::payoff::Payoff;
 use crate::platform::with_best_instructions;
 use crate::storage::Code;
 
-/// One thread's part.
+/// One thread's share of passing a level back.
 pub(super) struct BackwardPass<'a> {
     table: &'a Table,
     /// The level that the predecessors may get.

@@ -150,8 +150,8 @@ impl Cells {
                 self.words[word].fetch_or(packed, Relaxed);
             }
         };
-        for code in codes {
-            debug_assert!(self.can_hold(code));
+        for (cell, code) in (first..).zip(codes) {
+            debug_assert!(self.can_hold(code) && self.get(cell) == 0);
             packed |= u64::from(code) << shift;
             shift += self.packing.bits;
             if shift + self.packing.bits > 64 {

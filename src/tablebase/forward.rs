@@ -9,8 +9,8 @@ use crate::error::Result;
 use crate::indexed::Indexed;
 use crate::payoff::Payoff;
 
-/// One thread's part. Other threads change only cells that are not closed,
-/// and all of those count alike here.
+/// One thread's share of confirming a level. Other threads change only cells that are not closed,
+/// and the codes of those make no difference here.
 pub(super) struct ForwardPass<'a, G, P> {
     payoff: PhantomData<P>,
     game: &'a G,

@@ -16,7 +16,7 @@ use crate::moves::for_each_move;
 use crate::payoff::Payoff;
 use crate::value::Value;
 
-/// A game that this much work can cover is covered whole. With quick rules that is a millisecond or two.
+/// A game is tested whole if that takes at most this work: a millisecond or two with quick rules.
 const WHOLE_WORK: u64 = 120_000;
 /// The work for play from the start, and the least for all stages together.
 const LEAST_WORK: u64 = 12_000;

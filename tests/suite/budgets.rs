@@ -258,7 +258,6 @@ fn verifying_an_endless_line_is_stopped() {
 #[cfg(feature = "games")]
 #[test]
 fn many_threads_fit_a_small_budget_and_a_callers_own_pool() {
-    use rayon::prelude::*;
     let game = attractor::games::Kalah::new(4, 3).unwrap();
     let (alone, budget) = (
         Minmax::with_budget(&game, &Budget::new().threads(1)),
@@ -268,7 +267,12 @@ fn many_threads_fit_a_small_budget_and_a_callers_own_pool() {
         Minmax::with_budget(&game, &budget),
         game.successors(&game.start()).map(|it| it.1).collect(),
     );
-    let values: Vec<_> = boards.par_iter().map(|board| shared.value(board).unwrap()).collect();
+    let mut values = vec![attractor::Value::DRAW; boards.len()];
+    rayon_core::scope(|scope| {
+        for (value, board) in values.iter_mut().zip(&boards) {
+            scope.spawn(|_| *value = shared.value(board).unwrap());
+        }
+    });
     assert_eq!(values, boards.iter().map(|board| alone.value(board).unwrap()).collect::<Vec<_>>());
 }
 

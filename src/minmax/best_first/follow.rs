@@ -12,7 +12,7 @@ use crate::payoff::Payoff;
 use crate::solver::inconsistent;
 use crate::symmetry::fold;
 
-/// Replies are counted up to this many, and to at most this many moves: the cost is the product.
+/// Counting replies costs moves times replies, so neither is counted beyond this.
 const MOST_COUNTED: usize = 1 << 9;
 
 /// Stands in for the count of the attacker's moves, which would cost more than it tells.
@@ -29,7 +29,7 @@ pub(super) struct Expansion<State> {
     pub position: (State, Target),
     pub node: Node,
     pub edges: Vec<Edge>,
-    /// The moves that were listed for it, or the like.
+    /// What it cost, in moves listed.
     pub effort: u64,
 }
 

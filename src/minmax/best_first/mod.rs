@@ -74,7 +74,7 @@ pub(super) struct BestFirst<State> {
     /// One for each thread at work on the test.
     provers: Vec<Prover<State>>,
     test: Option<Window>,
-    /// Of the provers that are gone.
+    /// The work of the provers of earlier tests.
     past: Record,
     pub prunings: u64,
     /// Whether it has pruned for the test at hand.

@@ -29,11 +29,11 @@ const FOLLOWING_EFFORT: u64 = 8;
 const EDGES_PER_EFFORT: u64 = 32;
 /// A first move that belongs to another thread looks this many times harder.
 const OTHERS_MOVE_PENALTY: u64 = 3;
-/// Before it goes back into a node with this much work, it asks whether another thread has settled it.
+/// Before it enters a node with this much work, it asks whether another thread has settled it.
 const SHARED_FROM: u32 = 16;
-/// Steps that choose no new move may cost this much, and a closure's worth, before loops are closed.
+/// Loops are closed when no new move has been chosen for this effort plus that of closing them.
 const IDLE_EFFORT: u64 = 1024;
-/// The most moves that are followed at once, out of turn, so that the budget is still looked at.
+/// The most moves that [`Prover::widen`] follows between two looks at the budget.
 const MOST_WIDENED: usize = 256;
 
 /// A thread's place in its team.
@@ -190,8 +190,8 @@ impl<State: Clone + Eq + Hash> Prover<State> {
         Ok(())
     }
 
-    /// Follows a new move of the oldest open nodes. Failures by repetition can hide all such moves from a
-    /// descent, which would then fail in the same way after every closure.
+    /// Follows a new move of the oldest open nodes. Failures by repetition can hide all such moves
+    /// from a descent, which would then fail in the same way after every closure.
     fn widen<G: Game<P, State = State>, P: Payoff>(
         &mut self,
         facts: Facts<G, P>,

@@ -22,9 +22,9 @@ const PLAYOUT_WEIGHT: f32 = 32.0 * TOP_MERIT as f32;
 pub(super) struct Tag {
     /// The same for equal moves, whoever makes them.
     kind: u16,
-    /// By its mover, and how often it has been played: in a column, that is a cell.
+    /// A slot for the move, its mover and how often it lies on the path: a column becomes a cell.
     as_repeat: u16,
-    /// By its mover, and the move before.
+    /// A slot for the move, its mover and the move before it.
     as_reply: u16,
 }
 
@@ -35,14 +35,14 @@ impl Tag {
         self.as_repeat.into()
     }
 
-    /// Whether both stand for moves of one name.
+    /// Whether both stand for equal moves, whoever makes them.
     #[inline(always)]
-    pub fn is_namesake_of(self, other: Self) -> bool {
+    pub fn is_same_move_as(self, other: Self) -> bool {
         self.kind == other.kind
     }
 }
 
-/// Where the failed moves of one position start.
+/// Where one position's entries start in [`History::failures`].
 #[derive(Clone, Copy, Default)]
 pub(super) struct Mark(usize);
 

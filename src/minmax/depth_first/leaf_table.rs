@@ -18,7 +18,8 @@ const LIGHT_WORK: u64 = 16;
 const DEPTHS: usize = 128;
 const SAMPLE_EVERY: u64 = 128;
 const ENOUGH_SAMPLES: u64 = 128;
-/// At these percentages of lost results it serves more depths, fewer, and none.
+/// With a percentage of lost results below the first of these, it serves more depths. From the
+/// second it serves fewer, and from the third none.
 const FEW_LOST: u64 = 25;
 const MANY_LOST: u64 = 51;
 const TOO_MANY_LOST: u64 = 71;

@@ -6,11 +6,11 @@ use foldhash::HashSet;
 
 use crate::value::Value;
 
-/// Roughly the most states that a check remembers.
+/// A check of a long path remembers only about this many of its states.
 const SAMPLE: usize = 4096;
 
 pub(super) struct LoopCheck {
-    /// Above this depth the path has no loop left to find.
+    /// The part of the path before this depth is not searched for loops.
     floor: usize,
     /// The search pauses at this depth.
     pub depth: usize,

@@ -41,7 +41,7 @@ use search::Search;
 /// The most positions that a thread expands between looks at what the others have done.
 const SYNCHRONISE_EVERY: u64 = 128;
 
-/// What a burst has come to.
+/// The state of a test after a burst of work on it.
 pub(super) enum Report<State> {
     Settled(Bounds),
     Paused,
@@ -62,7 +62,7 @@ pub(super) struct DepthFirst<State> {
     /// It starts over when the test has taken this many.
     restart_at: u64,
     pub restarts: u64,
-    /// From the root at hand.
+    /// What random games from the root have shown.
     pub playouts: Playouts,
 }
 

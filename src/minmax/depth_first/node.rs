@@ -16,6 +16,7 @@ pub(super) struct Node<State> {
     /// Its priority, and then how early it was listed.
     pub rank: i64,
     pub tag: Tag,
+    /// Who has One's part in `state`, which is canonical.
     pub one: Player,
 }
 
@@ -53,17 +54,17 @@ impl<State: Eq> Node<State> {
     }
 }
 
-/// Lookups in main memory, which trail behind their prefetches. The children that they do not
-/// settle are moved together.
-pub(super) struct Trail {
+/// Looks up children in the main table some time after they were prefetched. Those before `probed`
+/// are done, and the ones that still need a search have been moved to before `kept`.
+pub(super) struct DelayedProbes {
     pub probed: usize,
     pub kept: usize,
 }
 
-impl Trail {
+impl DelayedProbes {
     /// Looks up all but the last `lag` children.
     #[inline(always)]
-    pub fn follow<G: Game<P>, P: Payoff>(
+    pub fn catch_up<G: Game<P>, P: Payoff>(
         &mut self,
         game: &G,
         waiting: &mut [Node<G::State>],

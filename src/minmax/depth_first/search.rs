@@ -7,7 +7,7 @@ use super::claims::Claims;
 use super::history::{History, Mark, Tag};
 use super::leaf_table::LeafTable;
 use super::loop_check::LoopCheck;
-use super::node::{Node, Trail};
+use super::node::{DelayedProbes, Node};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::knowledge::{Bounds, Goal};
@@ -217,7 +217,7 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
 
         // One child in the table may spare the search of all.
         let is_far = !self.leaf_table.serves(depth + 1) && table.is_large;
-        let mut trail = Trail { probed: children, kept: children };
+        let mut probes = DelayedProbes { probed: children, kept: children };
         let mut latest_move = Tag::NONE;
         for candidate in game.candidates(&node.state, self.goal) {
             count += 1;
@@ -249,7 +249,7 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
             if is_far {
                 table.prefetch(game, place, &child.state);
                 memory::push(&mut self.waiting, child);
-                trail.follow(game, &mut self.waiting, PROBE_LAG, table, &mut backup);
+                probes.catch_up(game, &mut self.waiting, PROBE_LAG, table, &mut backup);
             } else if !backup.absorb(child.look_up(game, depth + 1, &self.leaf_table, table)) {
                 memory::push(&mut self.waiting, child);
             }
@@ -262,8 +262,8 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         }
 
         if is_far {
-            trail.follow(game, &mut self.waiting, 0, table, &mut backup);
-            self.waiting.truncate(trail.kept);
+            probes.catch_up(game, &mut self.waiting, 0, table, &mut backup);
+            self.waiting.truncate(probes.kept);
         }
         if self.waiting.len() - children > SCANNED && !backup.is_cut_off() {
             self.waiting[children..].sort_unstable_by_key(|child| child.rank);
@@ -317,14 +317,15 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
             claims.release(node.place);
         }
         if let Some(parent) = self.path.last_mut() {
-            parent.backup.absorb(bounds.seen_by(one));
+            let is_settled = parent.backup.absorb(bounds.seen_by(one));
+            debug_assert!(is_settled, "a search must settle its window");
             self.history.learn(node.tag, parent.mark, parent.backup.is_cut_off(), work);
             if latest_move != Tag::NONE && backup.is_cut_off() && !parent.backup.is_cut_off() {
-                // The move that refuted this one may be a threat, which its namesake blocks.
+                // The move that refuted this one may be a threat, which playing it first would block.
                 let waiting = &mut self.waiting[parent.children..];
                 if let Some(block) = waiting
                     .iter()
-                    .position(|it| it.tag.is_namesake_of(latest_move) && it.rank != DEFERRED)
+                    .position(|it| it.tag.is_same_move_as(latest_move) && it.rank != DEFERRED)
                 {
                     waiting[block].rank = waiting[block].rank.saturating_add(BLOCK_BONUS);
                     if waiting.len() > SCANNED {

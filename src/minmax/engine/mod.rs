@@ -21,13 +21,13 @@ use crate::payoff::Payoff;
 use crate::retrograde::Exploration;
 use crate::window::Window;
 
-/// Hooks are tested near the ends of the paths, where the search spends its time.
+/// Hooks are tested from the last so many positions of a path, where the search spends its time.
 const DEEPEST: usize = 16;
 
 /// What all the work on one question needs.
 pub(super) struct Job<'a, G: Game<P>, P: Payoff> {
     pub facts: Facts<'a, G, P>,
-    /// In its canonical form.
+    /// The position that is asked about, in its canonical form.
     pub root: &'a G::State,
     pub meter: &'a Meter<'a>,
 }
@@ -42,7 +42,7 @@ pub(super) struct Engine<G: Game<P>, P: Payoff> {
     breadth_first: Option<Exploration<G::State>>,
     /// The positions that all breadth-first searches have listed.
     listed: u64,
-    /// And the moves.
+    /// The moves that they have listed.
     moves_listed: u64,
     policy: Policy,
     sampler: Sampler<G::State>,
@@ -50,7 +50,7 @@ pub(super) struct Engine<G: Game<P>, P: Payoff> {
     latest: Option<(G::State, Bounds)>,
     expanded_before_question: u64,
     heap_per_state: usize,
-    /// In any question so far.
+    /// Whether alpha-beta has run into a loop, in any question so far.
     has_met_loop: bool,
     pub tuning: Tuning,
 }

@@ -27,7 +27,7 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
         }
     }
 
-    /// Makes all fit after a burst of `method`. False if that method has to go.
+    /// Brings the memory within the limit after `method` has run. False if that takes dropping it.
     pub(super) fn share_memory(&mut self, job: &Job<G, P>, method: Method) -> bool {
         let maturity = self.breadth_first.as_ref().map_or(0.0, Exploration::maturity);
         let is_within_part = |engine: &Self| {

@@ -162,7 +162,7 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
         let meter = job.meter.side_job(others, held, before.saturating_add(allowance));
         let settled =
             |it: &G::State| self.proven.solved.value(it).or_else(|| job.facts.probes.value(it));
-        let result = growing.finish(job.facts.game, settled, &meter);
+        let result = growing.finish(job.facts.game, Some(&settled), &meter);
         self.listed += growing.listed() - before;
         self.moves_listed += growing.moves_listed() - moves_before;
         result?;
@@ -176,7 +176,7 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
         Ok(value.map_or(Halt::Paused, |value| Halt::Settled(Bounds::exactly(value))))
     }
 
-    /// What it means that a list was stopped. Its own allowance and room end only its turn.
+    /// Turns the error that stopped a list into a halt, unless the whole question is out of budget.
     fn halt_for(&self, job: &Job<G, P>, error: Error) -> Result<Halt> {
         match error {
             Error::Stopped { limit: Limit::Positions, .. } => {

@@ -28,7 +28,8 @@ use horizon::{Horizon, Position, Reading};
 use proof::{move_that_keeps, verdict};
 use searcher::Searcher;
 
-/// A game that can be searched deeper than this is so narrow that hints would not pay.
+/// Shallower searches order the first moves, up to this depth. A game that can be searched deeper
+/// is so narrow that the order hardly matters.
 const MAX_HINT_DEPTH: u32 = 24;
 
 /// The first of the best moves at some depth, with the value of where it leads.

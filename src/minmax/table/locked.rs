@@ -87,6 +87,7 @@ pub(super) struct Locked<Key, Stored> {
 
 impl<Key: Eq, Stored: Entry> Locked<Key, Stored> {
     pub fn new(buckets: usize) -> Self {
+        debug_assert!(buckets.is_power_of_two());
         Self { buckets: memory::filled(buckets, Bucket::new) }
     }
 
@@ -174,6 +175,7 @@ impl<Key: Eq, Stored: Entry> Handle<'_, Locked<Key, Stored>> {
     /// `bounds` must fit. Returns whether the entry took a free slot.
     #[inline(always)]
     pub fn put(&mut self, hash: u64, key: Key, bounds: Bounds, work: u8) -> bool {
+        debug_assert!(Stored::pack(bounds).is_some());
         self.open(
             hash,
             #[inline(always)]

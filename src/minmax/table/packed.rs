@@ -38,6 +38,7 @@ pub(super) fn buckets_for(key: u64) -> usize {
 
 impl<P: Payoff> Packed<P> {
     pub fn new(buckets: usize) -> Self {
+        debug_assert!(buckets.is_power_of_two());
         Self {
             buckets: memory::filled(buckets, Bucket::default),
             index_bits: buckets.trailing_zeros(),
