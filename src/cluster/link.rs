@@ -49,7 +49,8 @@ struct Envelope<State> {
 pub(super) type Mail<State> = Vec<(usize, Letter<State>)>;
 
 /// Runs on a timely worker. The rules run on another thread, so that they may borrow from the
-/// caller, and so that timely's panics, which are how it reports a lost peer, stay apart from theirs.
+/// caller, and so that timely's panics, which are how it reports a lost peer, stay apart from
+/// theirs.
 pub(super) struct Courier<State> {
     outgoing: Receiver<Vec<Envelope<State>>>,
     incoming: Sender<Vec<Envelope<State>>>,

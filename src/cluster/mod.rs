@@ -110,8 +110,8 @@ impl Cluster {
     ///
     /// # Errors
     ///
-    /// As [`solve`](crate::solve), [`Error::File`], or [`Error::Cluster`] if a peer is lost, or differs
-    /// in its label or its number of hosts or workers.
+    /// As [`solve`](crate::solve), [`Error::File`], or [`Error::Cluster`] if a peer is lost, or
+    /// differs in its label or its number of hosts or workers.
     pub fn solve<G, P>(&self, game: &G, label: &str, budget: &Budget) -> Result<Summary<G::Move>>
     where
         G: Game<P, State: Serialize + DeserializeOwned + 'static>,

@@ -135,7 +135,8 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
                     self.admit(from, moves)?;
                 }
             }
-            // A round is written before the one ahead of it is read, so one idle round proves nothing.
+            // A round is written before the one ahead of it is read, so one idle round proves
+            // nothing.
             idle_rounds = if anyone_is_busy { 0 } else { idle_rounds + 1 };
             if idle_rounds == 2 {
                 self.link.receive()?;
@@ -254,8 +255,8 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
         Ok(path)
     }
 
-    /// Sends each worker its letter. Returns the letters of the round before, and whether any worker
-    /// was busy then: with a round always in flight, a worker seldom waits for a slower one.
+    /// Sends each worker its letter. Returns the letters of the round before, and whether any
+    /// worker was busy then: with a round always in flight, a worker seldom waits for a slower one.
     fn round(
         &mut self,
         letters: impl Iterator<Item = Letter<G::State>>,

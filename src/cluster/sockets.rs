@@ -141,7 +141,8 @@ impl Greeting {
 
     fn differs(self, other: Self, what: &str, count: impl Fn(Self) -> usize) -> Error {
         Error::Cluster(format!(
-            "the processes differ in their number of {what}: process {} has {}, and process {} has {}",
+            "the processes differ in their number of {what}: \
+             process {} has {}, and process {} has {}",
             self.process,
             count(self),
             other.process,

@@ -43,7 +43,8 @@ pub fn check<R: Impartial>(rules: &R, start: R::Part, budget: &Budget) -> Result
         ] {
             if !job.has_value(&parts, value)? {
                 let reason = format!(
-                    "`{hook}` turns {part:?}, whose Grundy value is {value}, into {parts:?}, which has another"
+                    "`{hook}` turns {part:?}, whose Grundy value is {value}, \
+                     into {parts:?}, which has another"
                 );
                 return Err(Error::Refuted { fault, reason, line: Vec::new() });
             }

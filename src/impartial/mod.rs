@@ -6,7 +6,7 @@
 //! | to | use |
 //! |---|---|
 //! | write the rules | [`Impartial`], or a ready [`HeapGame`] |
-//! | find values and winning moves | [`Grundy`], or a [`HeapTable`] for millions of heaps and periods |
+//! | find values and winning moves | [`Grundy`], or a [`HeapTable`] for huge heaps and periods |
 //! | use the rest of the crate, or play misère | [`Sum`], which is a [`Game`](crate::Game) |
 
 mod check;
@@ -79,7 +79,8 @@ pub trait Impartial: Sync {
     /// How hard the part is to solve, roughly, such as its count of free cells.
     ///
     /// Above 0, it makes [`Grundy`] search: small parts first, and skipping most of the game, with
-    /// any loop that lies there. That suits boards, whose parts are too many to list, and not heaps.
+    /// any loop that lies there. That suits boards, whose parts are too many to list, and not
+    /// heaps.
     #[inline]
     fn size(&self, part: &Self::Part) -> u32 {
         let _ = part;

@@ -47,7 +47,8 @@ impl<Part: Ord> Position<Part> {
     }
 }
 
-/// Impartial rules as an ordinary [`Game`], for distances, sheets, play, pictures, misère and loops.
+/// Impartial rules as an ordinary [`Game`], for distances, sheets, play, pictures, misère and
+/// loops.
 ///
 /// Its positions are the product of its parts. [`Grundy`](super::Grundy) avoids that product, but
 /// knows only the game in which the last move wins.

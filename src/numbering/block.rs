@@ -46,8 +46,8 @@ impl<const KINDS: usize, const COUNTERS: usize> Block<KINDS, COUNTERS> {
         }
     }
 
-    /// The quotient and remainder of `digits` by the radix of `kind`, whose product is at most 2^63.
-    /// Up to that, multiplying by the reciprocal is exact, and several times faster.
+    /// The quotient and remainder of `digits` by the radix of `kind`, whose product is at most
+    /// 2^63. Up to that, multiplying by the reciprocal is exact, and several times faster.
     #[inline(always)]
     pub fn divide(&self, digits: u64, kind: usize) -> (u64, u64) {
         let (ways, reciprocal) = self.ways[kind];

@@ -26,8 +26,8 @@ impl<const CELLS: usize, const SMALL: usize> Chunks<CELLS, SMALL> {
         }
     }
 
-    /// Adds up `term` over the chunks of `set`. It is given each chunk's entry, and how many members
-    /// lie below the chunk.
+    /// Adds up `term` over the chunks of `set`. It is given each chunk's entry, and how many
+    /// members lie below the chunk.
     #[inline(always)]
     pub fn sum(set: u64, term: impl Fn(usize, usize) -> u64) -> u64 {
         let mut sum = 0;

@@ -164,7 +164,8 @@ impl Description {
                     continue;
                 } else if let Some(earlier) = stage_of.insert(amounts, number) {
                     return Err(Error::Invalid(format!(
-                        "stages {earlier} and {number} both have the pieces {pieces:?} with the counts {counts:?}"
+                        "stages {earlier} and {number} both have the pieces {pieces:?} \
+                         with the counts {counts:?}"
                     )));
                 } else if stage_of.len() > MAX_COMBINATIONS {
                     return Err(too_many());
@@ -194,7 +195,8 @@ fn spell_out<const KINDS: usize, const COUNTERS: usize>(
     Ok(amounts)
 }
 
-/// The ways to place each kind that does not lead, on the cells that the kinds before it leave free.
+/// The ways to place each kind that does not lead, on the cells that the kinds before it leave
+/// free.
 fn ways<const KINDS: usize, const LEADERS: usize>(
     pieces: [u32; KINDS],
     cells: usize,

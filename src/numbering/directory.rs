@@ -48,8 +48,8 @@ impl<const KINDS: usize, const COUNTERS: usize> Directory<KINDS, COUNTERS> {
     /// The only block that may have these `amounts`, and their total of pieces, with up to 64 of
     /// each kind.
     ///
-    /// The block has them if its total is the same. A digit that is too large carries into the next,
-    /// which lowers the total, so the digits need no tests of their own.
+    /// The block has them if its total is the same. A digit that is too large carries into the
+    /// next, which lowers the total, so the digits need no tests of their own.
     #[inline(always)]
     pub fn find(&self, amounts: &Amounts<KINDS, COUNTERS>) -> Option<(usize, u32)> {
         let (key, total) = self.key(amounts)?;

@@ -1,5 +1,5 @@
-//! The table of the leading kinds of piece. It says which symmetry brings a position to its standard
-//! orientation, so that the others need not be tried.
+//! The table of the leading kinds of piece. It says which symmetry brings a position to its
+//! standard orientation, so that the others need not be tried.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -22,7 +22,8 @@ pub(super) struct Class<const LEADERS: usize> {
 /// Marks a placement that is not allowed. Its class is beyond the limit on tables.
 const BARRED: u32 = u32::MAX;
 
-/// A placement's number has a digit for each kind, which counts through its sets, smaller ones first.
+/// A placement's number has a digit for each kind, which counts through its sets, smaller ones
+/// first.
 #[derive(Clone)]
 pub(super) struct Leaders<const LEADERS: usize> {
     /// For each kind and each size, the digit of the first such set. The last entry is the radix.

@@ -35,8 +35,8 @@ fn ensure_table(parts: impl IntoIterator<Item = u64>, what: &'static str) -> Res
 /// Dense numbers for positions, up to symmetry. A [`Description`] builds it.
 ///
 /// A position is a set of cells for each of `KINDS` kinds of piece, with cell `n` as bit `n`, and
-/// a value for each of `COUNTERS` counters. The board has at most `CELLS` cells. The first `LEADERS`
-/// kinds are looked up in a table, which decides the orientation.
+/// a value for each of `COUNTERS` counters. The board has at most `CELLS` cells. The first
+/// `LEADERS` kinds are looked up in a table, which decides the orientation.
 #[derive(Clone)]
 pub struct Numbering<
     const CELLS: usize,

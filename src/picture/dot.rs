@@ -67,7 +67,9 @@ impl<G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Picture<'_, G, S, P> {
             &node_attributes,
         );
         Ok(format!(
-            "digraph {{\n    rankdir = LR\n    nodesep = 0.1\n    node [fontname = monospace, margin = 0.03]\n    edge [fontname = monospace]\n{}{body}}}\n",
+            "digraph {{\n    rankdir = LR\n    nodesep = 0.1\n    \
+             node [fontname = monospace, margin = 0.03]\n    \
+             edge [fontname = monospace]\n{}{body}}}\n",
             caption(outline)
         ))
     }

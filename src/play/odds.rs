@@ -80,7 +80,8 @@ impl<'s, G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Odds<'s, G, S, P> {
         let OddsOptions { randomness, style, tolerance } = options;
         if !(0.0..=1.0).contains(&randomness) || !(1e-12..=1.0).contains(&tolerance) {
             return Err(Error::Invalid(format!(
-                "the randomness must be 0 to 1 and the tolerance 1e-12 to 1, not {randomness} and {tolerance}"
+                "the randomness must be 0 to 1 and the tolerance 1e-12 to 1, \
+                 not {randomness} and {tolerance}"
             )));
         }
         let (game, meter) = (solver.game(), solver.budget().start()?);

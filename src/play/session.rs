@@ -91,7 +91,8 @@ impl<'a, G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Session<'a, G, S, P> {
         Self { move_label: Box::new(label), ..self }
     }
 
-    /// Rewrites what the person types before it is [read as a move](read_move), say to drop accents.
+    /// Rewrites what the person types before it is [read as a move](read_move), say to drop
+    /// accents.
     #[must_use]
     pub fn spelling(self, rewrite: impl Fn(&str) -> String + 'a) -> Self {
         Self { spelling: Box::new(rewrite), ..self }

@@ -1,8 +1,8 @@
 //! Holding a sample of a file against the rules, since a label can be wrong.
 //!
 //! To check a value one needs the values of its successors, which lie all over a large file. So a
-//! file keeps a digest of what the rules said at each of its landmarks, and checking reads no block.
-//! Files of version 1 have none, and a sample of their values is checked instead.
+//! file keeps a digest of what the rules said at each of its landmarks, and checking reads no
+//! block. Files of version 1 have none, and a sample of their values is checked instead.
 
 use super::mix;
 use super::reader::Reader;

@@ -97,7 +97,8 @@ impl Reader {
         value.map(|&value| Value(value)).ok_or_else(|| self.corrupted())
     }
 
-    /// States or indices that passed their checksum. If they make no sense, they are another game's.
+    /// States or indices that passed their checksum. If they make no sense, they are another
+    /// game's.
     pub fn deserialise<Item: DeserializeOwned>(&self, bytes: &[u8]) -> Result<Item> {
         match postcard::take_from_bytes(bytes) {
             Ok((item, [])) => Ok(item),

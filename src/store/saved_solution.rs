@@ -24,8 +24,8 @@ use crate::symmetry::fold;
 use crate::value::Value;
 use crate::verify::{Contents, Reach, Visit, verify};
 
-/// A [`Solution`](crate::Solution) in a file, or in the parts that a cluster saved. Query it through [`Solver`].
-/// It reads only the blocks that it needs.
+/// A [`Solution`](crate::Solution) in a file, or in the parts that a cluster saved. Query it
+/// through [`Solver`]. It reads only the blocks that it needs.
 ///
 /// ```
 /// # #[cfg(feature = "games")] {

@@ -21,14 +21,15 @@ use crate::value::Value;
 use crate::verify::{Reach, verify_tablebase};
 
 impl<G: Indexed<P>, P: Payoff> Tablebase<'_, G, P> {
-    /// Saves the tablebase in one file, to be opened as a [`SavedTablebase`]. `label` should name the
-    /// game and all its parameters. If saving fails or is killed, an older file at `path` stays whole.
-    /// A link is written through, and an older file's permissions are kept.
+    /// Saves the tablebase in one file, to be opened as a [`SavedTablebase`]. `label` should name
+    /// the game and all its parameters. If saving fails or is killed, an older file at `path` stays
+    /// whole. A link is written through, and an older file's permissions are kept.
     ///
     /// # Errors
     ///
     /// [`Error::File`](crate::Error::File), or [`Error::Stopped`](crate::Error::Stopped) under the
-    /// solver's budget. Its time limits do not apply, so that what was solved just in time is not lost.
+    /// solver's budget. Its time limits do not apply, so that what was solved just in time is not
+    /// lost.
     pub fn save(&self, path: impl AsRef<Path>, label: &str) -> Result<()> {
         let (budget, memory) =
             (self.budget().clone().untimed(), self.tables.iter().map(Table::memory).sum());
@@ -40,8 +41,8 @@ impl<G: Indexed<P>, P: Payoff> Tablebase<'_, G, P> {
     }
 }
 
-/// A [`Tablebase`] in a file, or in a folder of stages. Query it through [`Solver`], from any number
-/// of threads. It reads only the blocks that it needs.
+/// A [`Tablebase`] in a file, or in a folder of stages. Query it through [`Solver`], from any
+/// number of threads. It reads only the blocks that it needs.
 ///
 /// ```
 /// # #[cfg(feature = "games")] {

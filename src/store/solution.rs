@@ -66,9 +66,9 @@ pub(super) fn name_of<G: Game<P, State: Serialize>, P: Payoff>(game: &G, state: 
 }
 
 impl<G: Game<P, State: Serialize + DeserializeOwned>, P: Payoff> Solution<'_, G, P> {
-    /// Saves the solution, to be opened as a [`SavedSolution`](crate::SavedSolution). `label` should
-    /// name the game and all its parameters. If saving fails or is killed, an older file at `path`
-    /// stays whole. A link is written through, and an older file's permissions are kept.
+    /// Saves the solution, to be opened as a [`SavedSolution`](crate::SavedSolution). `label`
+    /// should name the game and all its parameters. If saving fails or is killed, an older file at
+    /// `path` stays whole. A link is written through, and an older file's permissions are kept.
     ///
     /// States that are equal must serialise alike, as they do with derived traits.
     ///

@@ -82,7 +82,8 @@ pub(super) fn write<G: Indexed<P>, P: Payoff>(
     draft.write(contents, (blocks, block), budget, check)?.publish()
 }
 
-/// An index for each of a few values that are a final's or, since finals need no index, a move from one.
+/// An index for each of a few values that are a final's or, since finals need no index, a move from
+/// one.
 fn endings(tables: &[Table]) -> impl Iterator<Item = u64> {
     let mut endings = BTreeSet::new();
     for (number, table) in tables.iter().enumerate() {
@@ -212,7 +213,8 @@ impl StageFile {
         Ok(())
     }
 
-    /// Reads the whole stage. It calls `check` with the memory that this takes, before and while it works.
+    /// Reads the whole stage. It calls `check` with the memory that this takes, before and while it
+    /// works.
     pub fn load(&self, budget: &Budget, check: impl Fn(usize) -> Result<()>) -> Result<Table> {
         let Contents { palette, positions, .. } = &self.reader.contents;
         let len = usize::try_from(self.indices.end - self.indices.start).unwrap_or(usize::MAX);

@@ -59,7 +59,8 @@ pub(super) fn count(moves: &Edges, held: usize, meter: &Meter) -> Result<Games> 
     Ok(add_up(moves, order.iter().copied(), |_, _| true, tick)?.expect("nothing is refused"))
 }
 
-/// Counts the paths from each position in `order`, unless it meets a move that `is_in_order` refuses.
+/// Counts the paths from each position in `order`, unless it meets a move that `is_in_order`
+/// refuses.
 ///
 /// Each pass finds the next digits of every position's count, lowest first, as in long addition.
 /// So the memory does not grow with the length of the numbers.

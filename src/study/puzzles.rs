@@ -80,7 +80,8 @@ impl PuzzleSearch {
         Self { seed, ..self }
     }
 
-    /// Gives up after so many positions: by default all that the solver holds, and at least 200,000.
+    /// Gives up after so many positions: by default all that the solver holds, and at least
+    /// 200,000.
     pub fn limit(self, positions: u64) -> Self {
         Self { limit: Some(positions), ..self }
     }

@@ -70,8 +70,8 @@ impl<B: Bits> ConnectFour<B> {
     fn sized(columns: u32, rows: u32) -> Result<Self> {
         if columns == 0 || rows == 0 || columns.saturating_mul(rows.saturating_add(1)) > B::BITS {
             return Err(Error::Invalid(format!(
-                "a board of {columns}x{rows} is not possible: it needs a cell, and columns x (rows + 1) \
-                 may be at most {}",
+                "a board of {columns}x{rows} is not possible: it needs a cell, \
+                 and columns x (rows + 1) may be at most {}",
                 B::BITS
             )));
         }

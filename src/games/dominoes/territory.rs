@@ -3,8 +3,8 @@
 //! The idea is Nathan Bullock's. Split the free cells into disjoint areas, and let the players take
 //! them in turn, the most valuable first:
 //!
-//! - a *shelter* is two dominoes side by side with a wall behind, so that laying the outer one makes
-//!   the inner one safe. No two shelters touch;
+//! - a *shelter* is two dominoes side by side with a wall behind, so that laying the outer one
+//!   makes the inner one safe. No two shelters touch;
 //! - a *vulnerable* domino is one that the opponent can spoil, and two that touch can be spoiled at
 //!   once. They lie in neighbouring lines, so the player breaks such pairs up by first taking those
 //!   in, say, the odd lines: the *cover*;

@@ -58,7 +58,8 @@ impl Kalah {
         let total = pits.saturating_mul(seeds).saturating_mul(2);
         if pits as usize > MAX_PITS || !(1..=255).contains(&total) {
             return Err(Error::Invalid(format!(
-                "Kalah needs 1 to {MAX_PITS} pits a side and 1 to 255 seeds in all, not {pits} pits of {seeds}"
+                "Kalah needs 1 to {MAX_PITS} pits a side and 1 to 255 seeds in all, \
+                 not {pits} pits of {seeds}"
             )));
         }
         Ok(Self { pits: pits as usize, seeds: seeds as u8 })

@@ -63,7 +63,8 @@ impl WordGame {
         let root =
             Node { letter: ' ', parent: 0, next_sibling: 0, mover: Player::One, is_leaf: true };
         let (mut nodes, mut words) = (vec![root], 0);
-        // The last word added, and its nodes from the root down, each with the bytes that it spells.
+        // The last word added, and its nodes from the root down, each with the bytes that it
+        // spells.
         let (mut last, mut path) = ("", vec![(0, 0)]);
         for word in list.iter().filter(|word| !is_ghost || word.chars().count() >= GHOST_LETTERS) {
             words += 1;

@@ -78,7 +78,8 @@ impl HeapGame {
         });
         let mut takes = takes.ok_or_else(|| {
             Error::Invalid(format!(
-                "{code:?} is not an octal code: write 0 or 4, a point, and digits from 0 to 7, as in 0.77"
+                "{code:?} is not an octal code: \
+                 write 0 or 4, a point, and digits from 0 to 7, as in 0.77"
             ))
         })?;
         takes.retain(|take| take.may_empty || take.may_shrink || take.may_split);

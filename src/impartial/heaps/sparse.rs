@@ -190,7 +190,8 @@ fn has_split(values: &[u16], value: u16) -> bool {
     any_pair(small_end, large_end, value)
 }
 
-/// Replaces each entry by the sum of all, with a minus where two indices share an odd number of bits.
+/// Replaces each entry by the sum of all, with a minus where two indices share an odd number of
+/// bits.
 fn walsh_hadamard(entries: &mut [i64]) {
     for half in (0..entries.len().ilog2()).map(|bit| 1 << bit) {
         for block in entries.chunks_mut(2 * half) {

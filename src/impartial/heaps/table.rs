@@ -32,7 +32,8 @@ pub struct HeapTable {
 }
 
 impl HeapTable {
-    /// Finds the values of heaps 0 to `up_to`, on one thread, and stops early if they prove a period.
+    /// Finds the values of heaps 0 to `up_to`, on one thread, and stops early if they prove a
+    /// period.
     ///
     /// # Errors
     ///
@@ -64,7 +65,8 @@ impl HeapTable {
         }
     }
 
-    /// The period, if the heaps that were asked for prove one. `None` does not say that there is none.
+    /// The period, if the heaps that were asked for prove one. `None` does not say that there is
+    /// none.
     pub fn period(&self) -> Option<Period> {
         self.period
     }
@@ -83,7 +85,8 @@ impl HeapTable {
         })
     }
 
-    /// Every move that wins the sum of `heaps`, in the order of [`Sum`](crate::impartial::Sum)'s moves.
+    /// Every move that wins the sum of `heaps`, in the order of [`Sum`](crate::impartial::Sum)'s
+    /// moves.
     ///
     /// # Errors
     ///

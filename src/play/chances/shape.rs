@@ -55,7 +55,8 @@ impl<'a> Shape<'a> {
         }
         check(0)?;
 
-        // Play now always ends, so the win is certain unless a hopeless position is forced or risked.
+        // Play now always ends, so the win is certain unless a hopeless position is forced or
+        // risked.
         let needed = |position: u32| match turns[position as usize] {
             Turn::Over => 0,
             Turn::Choice => links.of(position).len() as u32,
