@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Coverage, Finding, Inspection, USUAL_POSITIONS, ensure, refuted, successors, survey};
+use super::{Coverage, Finding, Inspection, USUAL_POSITIONS, ensure, successors, survey};
 use crate::error::{Error, Fault, Result};
 use crate::indexed::Indexed;
 use crate::payoff::Payoff;
@@ -53,7 +53,7 @@ pub fn check_index_up_to<G: Indexed<P>, P: Payoff>(game: &G, positions: usize) -
         .and_then(|()| ensure(!is_stuck, Fault::Stuck, || Error::stuck(&state).to_string()))
         .and_then(|()| inspect(&state))
         .map_err(|(fault, reason)| {
-            refuted((fault, format!("{reason} (from `state_at({index})`)")), [(); 0])
+            Error::slip(fault, format!("{reason} (from `state_at({index})`)"))
         })?;
     }
     Ok(coverage)

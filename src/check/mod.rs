@@ -11,7 +11,7 @@ use foldhash::HashSet;
 
 pub use index::{check_index, check_index_up_to};
 
-use crate::error::{Error, Fault, Result};
+use crate::error::{Fault, Result};
 use crate::game::Game;
 use crate::moves::moves;
 use crate::payoff::Payoff;
@@ -51,7 +51,7 @@ type Inspection = std::result::Result<(), Finding>;
 ///
 /// # Errors
 ///
-/// [`Error::Refuted`], with the moves that lead to the fault.
+/// [`Error::Refuted`](crate::Error::Refuted), with the moves that lead to the fault.
 pub fn check<G: Game<P>, P: Payoff>(game: &G) -> Result<Coverage> {
     check_up_to(game, USUAL_POSITIONS)
 }
@@ -60,7 +60,7 @@ pub fn check<G: Game<P>, P: Payoff>(game: &G) -> Result<Coverage> {
 ///
 /// # Errors
 ///
-/// As [`check`], or [`Error::Stopped`] if they do not fit in memory.
+/// As [`check`], or [`Error::Stopped`](crate::Error::Stopped) if they do not fit in memory.
 pub fn check_up_to<G: Game<P>, P: Payoff>(game: &G, positions: usize) -> Result<Coverage> {
     survey(game, positions, |_| Ok(()))
 }
@@ -108,8 +108,4 @@ fn ensure(holds: bool, fault: Fault, reason: impl FnOnce() -> String) -> Inspect
 /// The successors of a state, or none if they cannot be listed.
 fn successors<G: Game<P>, P: Payoff>(game: &G, state: &G::State) -> Vec<(G::Move, G::State)> {
     moves(game, state).unwrap_or_default()
-}
-
-fn refuted(finding: Finding, line: impl IntoIterator<Item: std::fmt::Debug>) -> Error {
-    Error::refuted(finding.0, finding.1, line)
 }

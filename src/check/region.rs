@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Finding, Inspection, ensure, hooks, refuted, rules};
+use super::{Finding, Inspection, ensure, hooks, rules};
 use crate::arena::Graph;
 use crate::budget::{Budget, Meter};
 use crate::error::{Error, Fault, Result};
@@ -72,10 +72,11 @@ impl<'a, G: Game<P>, P: Payoff> Region<'a, G, P> {
     fn expand_next(&mut self, inspect: &impl Fn(&G::State) -> Inspection) -> Result<()> {
         let (game, position) = (self.game, self.expanded());
         let state = &self.graph.states.as_slice()[position];
-        let (role, moves) = match moves(game, state) {
+        let role = Role::of(game, state);
+        let moves = match moves(game, state) {
             // The inspection reports this with its line.
-            Err(Error::Stuck(_)) => (Role::of(game, state), Vec::new()),
-            moves => (Role::of(game, state), moves?),
+            Err(Error::Stuck(_)) => Vec::new(),
+            moves => moves?,
         };
         rules::inspect(game, state, &moves)
             .and_then(|()| hooks::inspect_symmetry(game, state))
@@ -169,6 +170,6 @@ impl<'a, G: Game<P>, P: Payoff> Region<'a, G, P> {
             backward.push(action);
             position = *before;
         }
-        refuted(finding, self.way.iter().chain(backward.into_iter().rev()))
+        Error::refuted(finding.0, finding.1, self.way.iter().chain(backward.into_iter().rev()))
     }
 }

@@ -44,13 +44,11 @@ impl Origins {
     #[inline]
     pub fn add(&mut self, target: u32, worker: usize, position: u32) {
         while self.latest.len() <= target as usize {
-            memory::reserve(&mut self.latest, 1);
-            self.latest.push(NONE);
+            memory::push(&mut self.latest, NONE);
         }
         let earlier =
             std::mem::replace(&mut self.latest[target as usize], self.origins.len() as u32);
-        memory::reserve(&mut self.origins, 1);
-        self.origins.push(Origin { earlier, position, worker: worker as u16 });
+        memory::push(&mut self.origins, Origin { earlier, position, worker: worker as u16 });
     }
 
     /// For each worker and each winner, the positions with a move into `settled`.

@@ -62,11 +62,11 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
         let total = |index: usize| totals.iter().map(|numbers| numbers[index] as u64).sum();
         self.origins = Origins::default();
 
-        let (start, mut move_values) = (self.game.start(), Vec::new());
+        let start = self.game.start();
         let (actions, nexts): (Vec<_>, Vec<_>) = moves(self.game, &start)?.into_iter().unzip();
         let found = self.values_of([start].into_iter().chain(nexts))?;
-        move_values
-            .extend(actions.into_iter().zip(found[1..].iter().map(|value| value.before_move())));
+        let move_values =
+            actions.into_iter().zip(found[1..].iter().map(|value| value.before_move())).collect();
         let parts =
             folder.map(|folder| self.save(folder, label, run)).transpose()?.into_iter().collect();
         Ok(Summary {
@@ -121,8 +121,7 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
                     })?;
                 }
                 self.values.push(role);
-                memory::reserve(&mut move_counts, 1);
-                move_counts.push((count - before) as u32);
+                memory::push(&mut move_counts, (count - before) as u32);
                 if count >= MOVES_PER_ROUND {
                     break;
                 }

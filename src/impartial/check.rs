@@ -46,7 +46,7 @@ pub fn check<R: Impartial>(rules: &R, start: R::Part, budget: &Budget) -> Result
                     "`{hook}` turns {part:?}, whose Grundy value is {value}, \
                      into {parts:?}, which has another"
                 );
-                return Err(Error::Refuted { fault, reason, line: Vec::new() });
+                return Err(Error::slip(fault, reason));
             }
         }
     }

@@ -5,7 +5,7 @@ use super::chances::{self, Turn};
 use crate::arena::{Positions, Selection};
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::moves::moves;
+use crate::moves::{Successor, moves};
 use crate::payoff::{Outcome, Payoff};
 use crate::solver::{Solver, inconsistent, timed_by};
 use crate::storage::Role;
@@ -134,13 +134,11 @@ impl<G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Agent<G, P> for Odds<'_, G
     }
 }
 
-type Successors<G, P> = Vec<(<G as Game<P>>::Move, <G as Game<P>>::State)>;
-
 /// The moves that keep the result, for a mover who cannot force a win.
 fn sound_moves<G: Game<P>, P: Payoff>(
     solver: &(impl Solver<G, P> + ?Sized),
     state: &G::State,
-) -> Result<Successors<G, P>> {
+) -> Result<Vec<Successor<G, P>>> {
     let opponent = !solver.game().player(state);
     let is_lost = solver.wins(state, opponent)?;
     let mut sound = Vec::new();
@@ -157,7 +155,7 @@ fn opponents_turn<G: Game<P>, P: Payoff>(
     solver: &(impl Solver<G, P> + ?Sized),
     state: &G::State,
     randomness: f64,
-) -> Result<(Turn, Successors<G, P>)> {
+) -> Result<(Turn, Vec<Successor<G, P>>)> {
     let mut options = moves(solver.game(), state)?;
     if randomness == 1.0 {
         return Ok((Turn::EVEN, options));

@@ -72,7 +72,7 @@ pub(super) fn holds_start<G: Game<P>, P: Payoff>(solver: &impl Solver<G, P>) -> 
     if solver.value(&solver.game().start()).is_err() {
         return Ok(false);
     }
-    let refuted = |reason| Err(Error::refuted(Fault::Value, reason, [(); 0]));
+    let refuted = |reason| Err(Error::slip(Fault::Value, reason));
     opening_contradiction(solver)?.map_or(Ok(true), refuted)
 }
 

@@ -59,7 +59,9 @@ impl Reader {
         };
         let reader = open().map_err(|problem| Error::File { path: path.into(), problem })?;
         // A small file has one block, so damage anywhere in it shows at once.
-        (0..reader.block_count().min(1)).try_for_each(|first| reader.block(first).map(drop))?;
+        if reader.block_count() > 0 {
+            reader.block(0)?;
+        }
         Ok(reader)
     }
 

@@ -147,16 +147,10 @@ impl<State: Clone + Eq + Hash + Debug, Move: Clone + Eq + Debug> Strategy<State,
             steps.push(Step::Leave(state.clone()));
             let (first, per_state) =
                 (steps.len(), size_of::<Step<State, Move>>() + meter.heap_of(game, &state));
-            for (action, next) in game.successors(&state) {
-                if chosen.is_none_or(|chosen| *chosen == action) {
-                    pushed += 1;
-                    steps.push(Step::Enter(Some(action), next));
-                    meter.tick(
-                        pushed,
-                        visits.len(),
-                        (visits.capacity() + steps.len()) * per_state,
-                    )?;
-                }
+            for (action, next) in self.steps(game, &state) {
+                pushed += 1;
+                steps.push(Step::Enter(Some(action), next));
+                meter.tick(pushed, visits.len(), (visits.capacity() + steps.len()) * per_state)?;
             }
             match chosen {
                 _ if steps.len() > first => steps[first..].reverse(),

@@ -89,9 +89,7 @@ pub(crate) fn verify<G: Game<P>, P: Payoff>(
                     read(page, &mut |state, stored| {
                         count += 1;
                         let reason = contradiction(solver, state, stored, &mut meet)?;
-                        reason.map_or(Ok(()), |reason| {
-                            Err(Error::refuted(Fault::Value, reason, [(); 0]))
-                        })
+                        reason.map_or(Ok(()), |reason| Err(Error::slip(Fault::Value, reason)))
                     })?;
                     continue;
                 };
@@ -100,7 +98,7 @@ pub(crate) fn verify<G: Game<P>, P: Payoff>(
                         contradiction(solver, twin, solver.value(twin)?, &mut meet)?
                     {
                         let reason = format!("`{hook}` folds states that differ: {reason}");
-                        return Err(Error::refuted(fault, reason, [(); 0]));
+                        return Err(Error::slip(fault, reason));
                     }
                 }
             }

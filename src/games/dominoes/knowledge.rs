@@ -21,17 +21,6 @@ struct RankedMoves<'g, Moves, Weight> {
     lanes: std::ops::Range<usize>,
 }
 
-impl Dominoes {
-    #[inline(always)]
-    pub(super) fn ranked_moves(
-        &self,
-        board: &Board,
-        goal: Goal,
-    ) -> impl Iterator<Item = Candidate<Cell, Board>> {
-        self.candidates_by(board, goal, |term| WEIGHTS[term])
-    }
-}
-
 impl Ranked for Dominoes {
     const WEIGHTS: &[i64] = &WEIGHTS;
 
@@ -125,7 +114,7 @@ fn judge<Set: Cells>(
 /// One for each of [`terms`]. They decide only the order of moves, never an answer. `fit`, in
 /// `benches/peers`, did not produce them, but on random 8x8 positions it finds none that are more
 /// than about 1% better.
-const WEIGHTS: [i64; 10] = [34, 12, 4, 3, 20, 1, -20, -4, -16, -5];
+pub(super) const WEIGHTS: [i64; 10] = [34, 12, 4, 3, 20, 1, -20, -4, -16, -5];
 
 /// What speaks for a move, and then what speaks against it.
 #[inline(always)]

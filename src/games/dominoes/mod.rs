@@ -8,6 +8,7 @@ mod territory;
 
 use std::fmt;
 
+use super::judgements::Ranked;
 use crate::{Candidate, Error, Game, Goal, Indexed, Outcome, Player, Result};
 use axis::Axis;
 use symmetry::Mirrors;
@@ -172,7 +173,7 @@ impl Game for Dominoes {
         board: &Board,
         goal: Goal,
     ) -> impl Iterator<Item = Candidate<Cell, Board>> {
-        self.ranked_moves(board, goal)
+        self.candidates_by(board, goal, |term| knowledge::WEIGHTS[term])
     }
 
     #[inline(always)]

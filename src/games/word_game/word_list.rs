@@ -167,10 +167,7 @@ fn no_word(skipped: &Skipped, names: usize) -> Error {
 }
 
 fn ensure_fits(bytes: usize) -> Result<()> {
-    if bytes > MAX_BYTES {
-        return Err(Error::TooLarge { what: "bytes in a word list", limit: MAX_BYTES as u64 });
-    }
-    Ok(())
+    Error::ensure_at_most(bytes, MAX_BYTES, "bytes in a word list")
 }
 
 /// Where in `text` the word lies that `write` adds.
