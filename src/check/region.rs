@@ -30,11 +30,11 @@ pub(super) struct Region<'a, G: Game<P>, P: Payoff> {
     game: &'a G,
     graph: Graph<G::State>,
     /// The moves from the game's start to the root.
-    way: &'a [G::Move],
+    line_to_root: &'a [G::Move],
     /// For each position but the root, the position and the move that first led to it.
     origins: Vec<(usize, G::Move)>,
     /// For each position, how often it has been reached again, up to a cap.
-    returns: Vec<u8>,
+    revisits: Vec<u8>,
 }
 
 impl<'a, G: Game<P>, P: Payoff> Region<'a, G, P> {
@@ -42,15 +42,20 @@ impl<'a, G: Game<P>, P: Payoff> Region<'a, G, P> {
     /// Returns whether they are all that `root` can reach.
     pub fn examine(
         game: &'a G,
-        (root, way): (G::State, &'a [G::Move]),
+        (root, line_to_root): (G::State, &'a [G::Move]),
         limit: usize,
         inspect: &impl Fn(&G::State) -> Inspection,
         examined: &mut HashSet<G::State>,
     ) -> Result<bool> {
         let budget = Budget::new().threads(1);
         let meter = budget.start()?;
-        let mut region =
-            Self { game, graph: Graph::new([root]), way, origins: Vec::new(), returns: vec![0] };
+        let mut region = Self {
+            game,
+            graph: Graph::new([root]),
+            line_to_root,
+            origins: Vec::new(),
+            revisits: vec![0],
+        };
         while region.expanded() < region.graph.states.len().min(limit)
             && (region.graph.states.len() <= limit
                 || region.graph.moves.edge_count() < limit.saturating_mul(MOVES_PER_POSITION))
@@ -89,10 +94,10 @@ impl<'a, G: Game<P>, P: Payoff> Region<'a, G, P> {
             let number = self.graph.states.number_of(&next);
             match number {
                 Some(number) => {
-                    let returns = &mut self.returns[number as usize];
-                    *returns = returns.saturating_add(1);
+                    let revisits = &mut self.revisits[number as usize];
+                    *revisits = revisits.saturating_add(1);
                     let most =
-                        if *returns <= FULL_COMPARISONS { usize::MAX } else { MOVES_COMPARED };
+                        if *revisits <= FULL_COMPARISONS { usize::MAX } else { MOVES_COMPARED };
                     rules::play_alike(game, &known[number as usize], &next, most)
                 }
                 None => known
@@ -104,7 +109,7 @@ impl<'a, G: Game<P>, P: Payoff> Region<'a, G, P> {
             .map_err(|finding| self.refuted(finding, position, Some(&action)))?;
             targets.push(number.unwrap_or_else(|| {
                 self.origins.push((position, action));
-                self.returns.push(0);
+                self.revisits.push(0);
                 self.graph.states.add(next)
             }));
         }
@@ -170,6 +175,10 @@ impl<'a, G: Game<P>, P: Payoff> Region<'a, G, P> {
             backward.push(action);
             position = *before;
         }
-        Error::refuted(finding.0, finding.1, self.way.iter().chain(backward.into_iter().rev()))
+        Error::refuted(
+            finding.0,
+            finding.1,
+            self.line_to_root.iter().chain(backward.into_iter().rev()),
+        )
     }
 }

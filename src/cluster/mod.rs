@@ -33,7 +33,7 @@ const MAX_WORKERS: usize = 1 << 12;
 /// How often a wait for other processes looks at the budget and the clock.
 const POLL: Duration = Duration::from_millis(20);
 /// How long a process that has failed stays to tell the others.
-const FAREWELL: Duration = Duration::from_secs(1);
+const ABORT_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// One process's place in a cluster. Every process calls [`solve`](Self::solve) with the same
 /// game, label, hosts and number of workers.
@@ -155,7 +155,7 @@ impl Cluster {
             threads.into_iter().map(|thread| thread.join()).collect()
         });
         let has_failed = results.iter().any(|result| !matches!(result, Ok(Ok(_))));
-        let _ = has_ended.recv_timeout(if has_failed { FAREWELL } else { self.patience });
+        let _ = has_ended.recv_timeout(if has_failed { ABORT_TIMEOUT } else { self.patience });
 
         let mut summaries: Vec<_> = results
             .into_iter()

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 
 const MAGIC: [u8; 4] = *b"attr";
 /// The longest wait for one address to answer a call.
-const RING: Duration = Duration::from_secs(1);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// What each end of a connection says first.
 #[derive(Clone, Copy, PartialEq)]
@@ -64,18 +64,19 @@ impl Cluster {
         listener.set_nonblocking(true).map_err(failed)?;
 
         let mut peers: Vec<_> = self.hosts.iter().map(|_| None).collect();
-        let mut excuses = vec![String::new(); peers.len()];
+        let mut last_errors = vec![String::new(); peers.len()];
         // Connections whose greeting is awaited, each with the process called, if this one called.
         let mut awaited: Vec<(TcpStream, Option<usize>)> = Vec::new();
         let (started, mut disagreement) = (Instant::now(), None);
         loop {
             for peer in (0..me.process).filter(|&peer| peers[peer].is_none()) {
                 meter.check(0, 0)?;
-                let wait = self.patience.saturating_sub(started.elapsed()).clamp(POLL, RING);
+                let wait =
+                    self.patience.saturating_sub(started.elapsed()).clamp(POLL, CONNECT_TIMEOUT);
                 if awaited.iter().all(|&(_, called)| called != Some(peer)) {
                     match call(&self.hosts[peer], wait).and_then(|stream| me.send(stream)) {
                         Ok(stream) => awaited.push((stream, Some(peer))),
-                        Err(error) => excuses[peer] = format!(" ({error})"),
+                        Err(error) => last_errors[peer] = format!(" ({error})"),
                     }
                 }
             }
@@ -92,14 +93,14 @@ impl Cluster {
                             disagreement.or((other.workers != me.workers).then_some(other));
                         peers[other.process] = Some(stream);
                     }
-                    (Err(error), Some(peer)) => excuses[peer] = format!(" ({error})"),
+                    (Err(error), Some(peer)) => last_errors[peer] = format!(" ({error})"),
                     (Err(_), None) => {}
                 }
             }
 
             let missing: Vec<_> = (0..peers.len())
                 .filter(|&peer| peer != me.process && peers[peer].is_none())
-                .map(|peer| format!("{}{}", self.hosts[peer], excuses[peer]))
+                .map(|peer| format!("{}{}", self.hosts[peer], last_errors[peer]))
                 .collect();
             if missing.is_empty() || started.elapsed() >= self.patience {
                 return match disagreement {

@@ -41,7 +41,7 @@ impl<R: Impartial> Job<'_, R> {
             if let Some(Frame { part, bytes, .. }) = stack.pop_if(|_| next.is_none()) {
                 self.stack_bytes -= bytes;
                 on_stack.remove(&part);
-                self.memo_with_room()?.insert(part, least_missing(&values));
+                self.memo_with_room()?.insert(part, mex(&values));
             }
         }
     }
@@ -70,7 +70,7 @@ impl<R: Impartial> Job<'_, R> {
     }
 }
 
-fn least_missing(values: &[u32]) -> u32 {
+fn mex(values: &[u32]) -> u32 {
     let mut is_present = vec![false; values.len()];
     for &value in values {
         if let Some(mark) = is_present.get_mut(value as usize) {

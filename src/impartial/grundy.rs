@@ -4,7 +4,7 @@ use super::job::Job;
 use super::memo::Memo;
 use super::search::search;
 use super::sum::winning_plays;
-use super::values::Values;
+use super::value_set::ValueSet;
 use super::{Impartial, Play};
 use crate::budget::Budget;
 use crate::error::Result;
@@ -78,7 +78,7 @@ impl<R: Impartial> Job<'_, R> {
         pieces.sort_by_key(|piece| self.rules.size(piece));
         let Some((largest, others)) = pieces.split_last() else { return Ok(value == 0) };
         let needed = value ^ self.value_of_pieces(others)?;
-        Ok(search(self, largest, Values::only(0).xor(needed))? == Some(needed))
+        Ok(search(self, largest, ValueSet::only(0).xor(needed))? == Some(needed))
     }
 
     fn value_of_pieces(&mut self, pieces: &[R::Part]) -> Result<u32> {

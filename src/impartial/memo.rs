@@ -4,14 +4,14 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 
-use super::values::Values;
+use super::value_set::ValueSet;
 use crate::memory::heap_of;
 
 /// Only proven facts go in, so it stays right when work is stopped.
 pub(super) struct Memo<Part> {
     values: HashMap<Part, u32>,
     /// Values that a part does not have, where it has too many moves to find that out again.
-    ruled_out: HashMap<Part, Values>,
+    ruled_out: HashMap<Part, ValueSet>,
     heap_bytes: usize,
 }
 
@@ -37,11 +37,11 @@ impl<Part: Eq + Hash> Memo<Part> {
     }
 
     #[inline(always)]
-    pub fn ruled_out(&self, part: &Part) -> Values {
-        self.ruled_out.get(part).copied().unwrap_or(Values::NONE)
+    pub fn ruled_out(&self, part: &Part) -> ValueSet {
+        self.ruled_out.get(part).copied().unwrap_or(ValueSet::NONE)
     }
 
-    pub fn rule_out(&mut self, part: Part, values: Values) {
+    pub fn rule_out(&mut self, part: Part, values: ValueSet) {
         let heap_bytes = heap_of(&part);
         if self.ruled_out.insert(part, values).is_none() {
             self.heap_bytes += heap_bytes;

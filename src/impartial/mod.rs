@@ -17,7 +17,7 @@ mod job;
 mod memo;
 mod search;
 mod sum;
-mod values;
+mod value_set;
 
 use std::fmt::Debug;
 use std::hash::Hash;

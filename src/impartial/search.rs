@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use super::Impartial;
 use super::job::{Job, bytes_of};
-use super::values::Values;
+use super::value_set::ValueSet;
 use crate::error::{Error, Result};
 use crate::platform::with_best_instructions;
 
@@ -22,12 +22,12 @@ const MANY_MOVES: usize = 48;
 pub(super) fn search<R: Impartial>(
     job: &mut Job<R>,
     piece: &R::Part,
-    wanted: Option<Values>,
+    wanted: Option<ValueSet>,
 ) -> Result<Option<u32>> {
     if let Some(value) = job.memo.get(piece) {
         return Ok(Some(value));
     }
-    let mut step = Step::Ask(Question { part: piece.clone(), wanted, ruled_out: Values::NONE });
+    let mut step = Step::Ask(Question { part: piece.clone(), wanted, ruled_out: ValueSet::NONE });
     let mut search = Search { job, frames: Vec::new(), choices: Vec::new(), pieces: Vec::new() };
     with_best_instructions(
         #[inline(always)]
@@ -51,16 +51,16 @@ enum Step<Part> {
 
 struct Question<Part> {
     part: Part,
-    wanted: Option<Values>,
-    ruled_out: Values,
+    wanted: Option<ValueSet>,
+    ruled_out: ValueSet,
 }
 
 impl<Part> Question<Part> {
     /// The values to ask about now. None, if the part's value is too large for a search.
     #[inline(always)]
-    fn asked(&self) -> Values {
+    fn asked(&self) -> ValueSet {
         // An exact value is found by asking about one at a time: all at once would prune nothing.
-        self.wanted.unwrap_or(Values::only(self.ruled_out.least_missing()))
+        self.wanted.unwrap_or(ValueSet::only(self.ruled_out.mex()))
     }
 }
 
@@ -75,7 +75,7 @@ struct Choice {
 
 struct Frame<Part> {
     question: Question<Part>,
-    asked: Values,
+    asked: ValueSet,
     moves: usize,
     first_choice: usize,
     first_piece: usize,
@@ -85,7 +85,7 @@ struct Frame<Part> {
 impl<Part> Frame<Part> {
     /// The values that are still possible, up to the largest that is asked.
     #[inline(always)]
-    fn open(&self) -> Values {
+    fn open(&self) -> ValueSet {
         let ruled_out = self.question.ruled_out;
         self.asked.without(ruled_out).and_smaller().without(ruled_out)
     }
@@ -116,8 +116,8 @@ impl<R: Impartial> Search<'_, '_, R> {
         }
         // A loop would deepen the stack for ever, so it is enough to compare with one frame that
         // moves up as the stack doubles (Brent's method).
-        let landmark = self.frames.len().checked_ilog2().map(|log| &self.frames[(1 << log) - 1]);
-        if landmark.is_some_and(|frame| frame.question.part == part) {
+        let checkpoint = self.frames.len().checked_ilog2().map(|log| &self.frames[(1 << log) - 1]);
+        if checkpoint.is_some_and(|frame| frame.question.part == part) {
             return Err(Error::Loop(format!("{part:?}")));
         }
         self.job.count_part()?;
@@ -130,7 +130,7 @@ impl<R: Impartial> Search<'_, '_, R> {
                 self.choices.push(choice);
                 continue;
             }
-            ruled_out = ruled_out.with(Values::only(choice.known));
+            ruled_out = ruled_out.with(ValueSet::only(choice.known));
             if asked.without(ruled_out).is_empty() {
                 break;
             }
@@ -138,7 +138,7 @@ impl<R: Impartial> Search<'_, '_, R> {
         if asked.without(ruled_out).is_empty() {
             self.choices.truncate(first_choice);
             self.pieces.truncate(first_piece);
-            return self.refuted(Question { part, wanted, ruled_out }, moves);
+            return self.after_ruling_out(Question { part, wanted, ruled_out }, moves);
         }
         let choices = &mut self.choices[first_choice..];
         for Choice { pieces, effort, .. } in choices.iter_mut() {
@@ -160,7 +160,11 @@ impl<R: Impartial> Search<'_, '_, R> {
 
     /// What follows once the values that were asked are ruled out, after listing so many `moves`.
     #[inline(always)]
-    fn refuted(&mut self, question: Question<R::Part>, moves: usize) -> Result<Step<R::Part>> {
+    fn after_ruling_out(
+        &mut self,
+        question: Question<R::Part>,
+        moves: usize,
+    ) -> Result<Step<R::Part>> {
         if question.wanted.is_none() {
             return Ok(Step::Ask(question));
         }
@@ -202,7 +206,7 @@ impl<R: Impartial> Search<'_, '_, R> {
         let wanted = on_trial.xor(choice.known).filter(|_| choice.pieces.len() == 1);
         let part = &self.pieces[choice.pieces.end - 1];
         Ok(match self.job.memo.get(part) {
-            None => Step::Ask(Question { part: part.clone(), wanted, ruled_out: Values::NONE }),
+            None => Step::Ask(Question { part: part.clone(), wanted, ruled_out: ValueSet::NONE }),
             known => Step::Answer(known),
         })
     }
@@ -220,7 +224,7 @@ impl<R: Impartial> Search<'_, '_, R> {
         );
         if choice.pieces.is_empty() {
             if answer.is_some() {
-                question.ruled_out = question.ruled_out.with(Values::only(choice.known));
+                question.ruled_out = question.ruled_out.with(ValueSet::only(choice.known));
             }
             self.choices.pop();
         }
@@ -235,9 +239,9 @@ impl<R: Impartial> Search<'_, '_, R> {
         self.pieces.truncate(first_piece);
         self.job.stack_bytes -= bytes;
         if !is_proven {
-            return self.refuted(question, moves);
+            return self.after_ruling_out(question, moves);
         }
-        let value = question.ruled_out.least_missing();
+        let value = question.ruled_out.mex();
         self.job.memo_with_room()?.insert(question.part, value);
         Ok(Step::Answer(Some(value)))
     }

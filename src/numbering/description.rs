@@ -159,7 +159,7 @@ impl Description {
             (vec![BTreeSet::new(); self.stages.len()], BTreeMap::new());
         for (number, Material(combinations)) in self.stages.iter().enumerate() {
             for combination in combinations.as_ref().ok_or_else(too_many)? {
-                let amounts @ Amounts { pieces, counts } = spell_out(combination)?;
+                let amounts @ Amounts { pieces, counts } = amounts_of(combination)?;
                 if pieces.into_iter().map(u64::from).sum::<u64>() > self.cells as u64 {
                     continue;
                 } else if let Some(earlier) = stage_of.insert(amounts, number) {
@@ -177,7 +177,7 @@ impl Description {
     }
 }
 
-fn spell_out<const KINDS: usize, const COUNTERS: usize>(
+fn amounts_of<const KINDS: usize, const COUNTERS: usize>(
     combination: &Combination,
 ) -> Result<Amounts<KINDS, COUNTERS>> {
     let mut amounts = Amounts { pieces: [0; KINDS], counts: [0; COUNTERS] };

@@ -98,7 +98,7 @@ impl<const LEADERS: usize> Leaders<LEADERS> {
             for symmetry in 0..symmetries.len() {
                 let image = symmetries.image(symmetry, pieces, 0);
                 if !is_allowed(image) {
-                    return Err(lopsided(pieces, image));
+                    return Err(asymmetric(pieces, image));
                 }
                 stabiliser |= u64::from(image == pieces && symmetry != 0) << symmetry;
                 let entry = self.classes.len() * MAX_SYMMETRIES + symmetries.inverse(symmetry);
@@ -111,7 +111,7 @@ impl<const LEADERS: usize> Leaders<LEADERS> {
     }
 }
 
-fn lopsided<const LEADERS: usize>(allowed: [u64; LEADERS], barred: [u64; LEADERS]) -> Error {
+fn asymmetric<const LEADERS: usize>(allowed: [u64; LEADERS], barred: [u64; LEADERS]) -> Error {
     let [allowed, barred] = [allowed, barred].map(|it| it.map(|set| Vec::from_iter(members(set))));
     Error::Invalid(format!(
         "the leaders are allowed on the cells {allowed:?}, but not on their image {barred:?}"

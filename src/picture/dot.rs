@@ -36,7 +36,7 @@ impl<G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Picture<'_, G, S, P> {
             graph.add_node(self.node(position));
         }
         for (source, Position { state, value, steps }) in outline.positions.iter().enumerate() {
-            let has_best = outline.guided.is_none()
+            let has_best = outline.strategy_of.is_none()
                 && !steps.is_empty()
                 && value.winner() != Some(!self.solver.game().player(state));
             let best = has_best.then(|| self.solver.best_move(state)).transpose()?;
@@ -99,7 +99,7 @@ impl<G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Picture<'_, G, S, P> {
 fn caption<State: Eq, Move>(outline: &Outline<State, Move>) -> String {
     let mut steps = outline.positions.iter().flat_map(|position| &position.steps);
     let mut notes = Vec::from_iter(outline.cut.iter().map(|size| format!("cut at {size}")));
-    if steps.any(|step| outline.is_turned(step)) {
+    if steps.any(|step| outline.leads_to_twin(step)) {
         notes.push("symmetric positions are drawn once".into());
     }
     if notes.is_empty() { String::new() } else { format!("    label = \"{}\"\n", notes.join("; ")) }

@@ -17,7 +17,7 @@ pub(super) struct Outline<State, Move> {
     /// Nearest to the start first.
     pub positions: Vec<Position<State, Move>>,
     /// The player whose strategy this is, unless it is the whole game.
-    pub guided: Option<Player>,
+    pub strategy_of: Option<Player>,
     /// The size at which moves were left out, in words.
     pub cut: Option<String>,
 }
@@ -39,7 +39,7 @@ pub(super) struct Step<State, Move> {
 
 impl<State: Eq, Move> Outline<State, Move> {
     /// Whether a step leads to a mirrored or turned copy of its true position.
-    pub fn is_turned(&self, step: &Step<State, Move>) -> bool {
+    pub fn leads_to_twin(&self, step: &Step<State, Move>) -> bool {
         step.target.is_some_and(|target| self.positions[target].state != step.next)
     }
 }
@@ -96,6 +96,6 @@ impl<G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Picture<'_, G, S, P> {
             let value = self.solver.value(&state).map_err(|error| timed_by(&meter, error))?;
             positions.push(Position { state, value, steps });
         }
-        Ok(Outline { positions, guided: strategy.map(Strategy::player), cut })
+        Ok(Outline { positions, strategy_of: strategy.map(Strategy::player), cut })
     }
 }

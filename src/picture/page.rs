@@ -32,7 +32,7 @@ impl<G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Picture<'_, G, S, P> {
                     None => ("null".into(), self.solver.value(&step.next)?),
                 };
                 let (label, value) = ((self.move_label)(&step.action), next_value.before_move());
-                let turned = if outline.is_turned(step) { ",true" } else { "" };
+                let turned = if outline.leads_to_twin(step) { ",true" } else { "" };
                 moves.push(format!("[{},{},{target}{turned}]", string(&label), number_of(value)));
             }
             let (board, sign) = (string(&(self.state_label)(state)), game.player(state).sign());
@@ -44,7 +44,7 @@ impl<G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Picture<'_, G, S, P> {
             r#"{{"title":{},"cut":{},"guided":{},"values":[{}],"positions":[{}]}}"#,
             string(title),
             outline.cut.as_deref().map_or("null".into(), string),
-            outline.guided.map_or(0, |player| player.sign()),
+            outline.strategy_of.map_or(0, |player| player.sign()),
             values.join(","),
             positions.join(",\n"),
         );

@@ -18,7 +18,7 @@ pub(super) struct History<G: Game<P>, P: Payoff> {
     habits: HashMap<u32, Habit<G::Move>>,
     replies: usize,
     /// Whether each agent has moved differently in the same position on the same roll.
-    is_fickle: HashSet<Player>,
+    unpredictable: HashSet<Player>,
 }
 
 struct Habit<Move> {
@@ -29,8 +29,8 @@ struct Habit<Move> {
 
 impl<G: Game<P>, P: Payoff> History<G, P> {
     pub fn new() -> Self {
-        let (habits, is_fickle) = Default::default();
-        Self { states: States::new(), visits: Vec::new(), habits, replies: 0, is_fickle }
+        let (habits, unpredictable) = Default::default();
+        Self { states: States::new(), visits: Vec::new(), habits, replies: 0, unpredictable }
     }
 
     /// The number of a state, and how often it has now been reached.
@@ -50,7 +50,7 @@ impl<G: Game<P>, P: Payoff> History<G, P> {
             action.clone()
         });
         if reply != action {
-            self.is_fickle.insert(mover);
+            self.unpredictable.insert(mover);
         }
     }
 
@@ -58,7 +58,7 @@ impl<G: Game<P>, P: Payoff> History<G, P> {
     fn known_moves(&self, game: &G, state: &G::State) -> Option<HashSet<&G::Move>> {
         let habit = self.habits.get(&self.states.number_of(state)?)?;
         let rounding = habit.replies.len() as f64 * f64::EPSILON;
-        (habit.seen + rounding >= 1.0 && !self.is_fickle.contains(&game.player(state)))
+        (habit.seen + rounding >= 1.0 && !self.unpredictable.contains(&game.player(state)))
             .then(|| habit.replies.values().collect())
     }
 

@@ -12,7 +12,7 @@ use crate::value::Player;
 
 /// When a position has been reached so often, play may be endless. An agent with a memory has had
 /// time to show it.
-const SUSPICIOUS_VISITS: u32 = 50;
+const VISITS_BEFORE_SEARCH: u32 = 50;
 const MAX_VISITS: usize = 1 << 20;
 /// For each ply played, the moves that a search for a way to end the game may follow.
 const SEARCH_PER_PLY: usize = 16;
@@ -89,7 +89,7 @@ impl<'g, G: Game<P>, P: Payoff> Match<'g, G, P> {
                 return Ok(Line { moves, ending: Ending::Final(outcome) });
             }
             let (position, visits) = history.visit(&state);
-            if visits >= SUSPICIOUS_VISITS && moves.len() >= next_search {
+            if visits >= VISITS_BEFORE_SEARCH && moves.len() >= next_search {
                 if history.is_endless(game, &state, moves.len() * SEARCH_PER_PLY, &meter)? {
                     return Ok(Line { moves, ending: Ending::Repetition });
                 }

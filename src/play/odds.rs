@@ -92,7 +92,7 @@ impl<'s, G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Odds<'s, G, S, P> {
                 (_, Some(_)) => (Turn::Over, Vec::new()),
                 _ if game.player(state) != player => opponents_turn(solver, state, randomness)?,
                 _ => {
-                    let turn = if style == Style::Trapping { Turn::Choice } else { Turn::EVEN };
+                    let turn = if style == Style::Trapping { Turn::Choice } else { Turn::UNIFORM };
                     (turn, sound_moves(solver, state)?)
                 }
             };
@@ -158,7 +158,7 @@ fn opponents_turn<G: Game<P>, P: Payoff>(
 ) -> Result<(Turn, Vec<Successor<G, P>>)> {
     let mut options = moves(solver.game(), state)?;
     if randomness == 1.0 {
-        return Ok((Turn::EVEN, options));
+        return Ok((Turn::UNIFORM, options));
     }
     let (mover, needed): (_, Value) =
         (solver.game().player(state), solver.value(state)?.after_move());

@@ -9,16 +9,16 @@ use foldhash::HashMap;
 
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::verify::Memory;
+use crate::verify::MakeRoom;
 
 /// The number of a file, and of a block in it.
 type Key = (usize, usize);
 
 /// Threads that only read write to no shared memory, and blocks are unpacked outside the lock.
-pub(super) struct Cache<Block>(ShardedLock<Shelves<Block>>);
+pub(super) struct Cache<Block>(ShardedLock<Entries<Block>>);
 
-struct Shelves<Block> {
-    blocks: HashMap<Key, Kept<Block>>,
+struct Entries<Block> {
+    blocks: HashMap<Key, Entry<Block>>,
     /// The next to be evicted comes first, but gets a second chance if it has been used.
     queue: VecDeque<Key>,
     memory: usize,
@@ -26,7 +26,7 @@ struct Shelves<Block> {
     reserved: usize,
 }
 
-struct Kept<Block> {
+struct Entry<Block> {
     block: Block,
     memory: usize,
     is_used: AtomicBool,
@@ -35,14 +35,14 @@ struct Kept<Block> {
 impl<Block> Cache<Block> {
     pub fn new() -> Self {
         let (blocks, queue) = Default::default();
-        Self(ShardedLock::new(Shelves { blocks, queue, memory: 0, reserved: 0 }))
+        Self(ShardedLock::new(Entries { blocks, queue, memory: 0, reserved: 0 }))
     }
 
     /// Runs a proof, and gives up as much memory as that takes meanwhile.
-    pub fn yielding_to(
+    pub fn lend_memory(
         &self,
         budget: &Budget,
-        prove: impl FnOnce(Memory<'_>) -> Result<()>,
+        prove: impl FnOnce(MakeRoom<'_>) -> Result<()>,
     ) -> Result<()> {
         let result = prove(&|bytes| {
             self.reserve(bytes, budget);
@@ -53,9 +53,9 @@ impl<Block> Cache<Block> {
     }
 
     fn reserve(&self, bytes: usize, budget: &Budget) {
-        let mut shelves = self.0.write().unwrap_or_else(PoisonError::into_inner);
-        shelves.reserved = bytes;
-        shelves.evict(budget);
+        let mut entries = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        entries.reserved = bytes;
+        entries.evict(budget);
     }
 
     /// Looks at a block. If it is not kept, `read` gives it and its size.
@@ -67,23 +67,24 @@ impl<Block> Cache<Block> {
         read: impl FnOnce() -> Result<(Block, usize)>,
         look: impl FnOnce(&Block) -> T,
     ) -> Result<T> {
-        if let Some(kept) = self.0.read().unwrap_or_else(PoisonError::into_inner).blocks.get(&key) {
-            if !kept.is_used.load(Relaxed) {
-                kept.is_used.store(true, Relaxed);
+        if let Some(entry) = self.0.read().unwrap_or_else(PoisonError::into_inner).blocks.get(&key)
+        {
+            if !entry.is_used.load(Relaxed) {
+                entry.is_used.store(true, Relaxed);
             }
-            return Ok(look(&kept.block));
+            return Ok(look(&entry.block));
         }
         let (block, memory) = read()?;
         let seen = look(&block);
-        let kept = Kept { block, memory, is_used: AtomicBool::new(false) };
-        self.0.write().unwrap_or_else(PoisonError::into_inner).keep(key, kept, budget);
+        let entry = Entry { block, memory, is_used: AtomicBool::new(false) };
+        self.0.write().unwrap_or_else(PoisonError::into_inner).insert(key, entry, budget);
         Ok(seen)
     }
 }
 
-impl<Block> Shelves<Block> {
+impl<Block> Entries<Block> {
     #[cold]
-    fn keep(&mut self, key: Key, new: Kept<Block>, budget: &Budget) {
+    fn insert(&mut self, key: Key, new: Entry<Block>, budget: &Budget) {
         // Another thread may have read it meanwhile.
         if self.blocks.contains_key(&key) {
             return;

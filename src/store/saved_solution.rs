@@ -22,7 +22,7 @@ use crate::solver::Solver;
 use crate::storage::Code;
 use crate::symmetry::fold;
 use crate::value::Value;
-use crate::verify::{Contents, Reach, Visit, verify};
+use crate::verify::{Reach, TableView, Visit, verify};
 
 /// A [`Solution`](crate::Solution) in a file, or in the parts that a cluster saved. Query it
 /// through [`Solver`]. It reads only the blocks that it needs.
@@ -156,8 +156,8 @@ impl<'g, G: Game<P, State: Serialize + DeserializeOwned>, P: Payoff> SavedSoluti
 
     fn prove(&self, reach: Reach) -> Result<()> {
         let blocks: Vec<_> = self.blocks().collect();
-        self.cache.yielding_to(&self.budget, |memory| {
-            let contents = Contents {
+        self.cache.lend_memory(&self.budget, |memory| {
+            let table = TableView {
                 pages: blocks.len(),
                 read: |page: usize, visit: Visit<'_, G::State>| {
                     let entries = Self::entries(blocks[page].0, blocks[page].1)?;
@@ -167,7 +167,7 @@ impl<'g, G: Game<P, State: Serialize + DeserializeOwned>, P: Payoff> SavedSoluti
                 folded_by: (Fault::Canonical, "canonical"),
                 memory,
             };
-            verify(self, contents, reach)
+            verify(self, table, reach)
         })
     }
 

@@ -163,7 +163,7 @@ impl<'g, G: Indexed<P>, P: Payoff> SavedTablebase<'g, G, P> {
 
     fn prove(&self, reach: Reach) -> Result<()> {
         let stored = |index| self.stored(index);
-        self.cache.yielding_to(&self.budget, |memory| verify_tablebase(self, stored, memory, reach))
+        self.cache.lend_memory(&self.budget, |memory| verify_tablebase(self, stored, memory, reach))
     }
 
     /// The number of the first file that ends after `index`.

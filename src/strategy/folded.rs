@@ -38,7 +38,7 @@ pub struct FoldedStrategy<State, Move> {
     player: Player,
     start: State,
     /// The family to move to from each.
-    aims: HashMap<Family<State>, Family<State>>,
+    targets: HashMap<Family<State>, Family<State>>,
     entries: Vec<(State, Move)>,
 }
 
@@ -58,11 +58,11 @@ impl<State: Clone + Eq + Hash + Debug, Move: Eq> Strategy<State, Move> {
         let bytes_each = 3 * (size_of::<Family<State>>() + meter.heap_of(game, &self.start));
         // Of each family, the position whose lines are first followed to their ends sets the move.
         // Its lines then pass only through families that were set earlier, so no loop is added.
-        let (mut aims, mut seen) = (HashMap::default(), HashSet::default());
+        let (mut targets, mut seen) = (HashMap::default(), HashSet::default());
         let mut waiting = vec![(self.start.clone(), None)];
-        while let Some((state, aim)) = waiting.pop() {
-            if let Some(aim) = aim {
-                aims.entry(fold(game, state)).or_insert(aim);
+        while let Some((state, target)) = waiting.pop() {
+            if let Some(target) = target {
+                targets.entry(fold(game, state)).or_insert(target);
             } else if seen.insert(state.clone()) {
                 meter.tick(seen.len(), seen.len(), (seen.len() + waiting.len()) * bytes_each)?;
                 let mut options = moves(game, &state)?.into_iter();
@@ -75,7 +75,7 @@ impl<State: Clone + Eq + Hash + Debug, Move: Eq> Strategy<State, Move> {
         }
 
         let (player, start) = (self.player, self.start.clone());
-        let mut folded = FoldedStrategy { player, start, aims, entries: Vec::new() };
+        let mut folded = FoldedStrategy { player, start, targets, entries: Vec::new() };
         let (mut waiting, mut seen) = (vec![self.start.clone()], HashSet::default());
         while let Some(state) = waiting.pop() {
             if !seen.insert(fold(game, state.clone())) {
@@ -89,7 +89,7 @@ impl<State: Clone + Eq + Hash + Debug, Move: Eq> Strategy<State, Move> {
                 waiting.push(next);
             }
         }
-        folded.aims.retain(|family, _| seen.contains(family));
+        folded.targets.retain(|family, _| seen.contains(family));
         Ok(folded)
     }
 }
@@ -131,7 +131,7 @@ impl<State: Clone + Eq + Hash + Debug, Move> FoldedStrategy<State, Move> {
         game: &G,
         state: &State,
     ) -> Option<(Move, State)> {
-        let aim = self.aims.get(&fold(game, state.clone()))?;
-        game.successors(state).find(|(_, next)| fold(game, next.clone()) == *aim)
+        let target = self.targets.get(&fold(game, state.clone()))?;
+        game.successors(state).find(|(_, next)| fold(game, next.clone()) == *target)
     }
 }

@@ -90,7 +90,7 @@ impl<'g, G: Game<P>, P: Payoff> Sheet<'g, G, P> {
             let own = tree_of(state).ok_or_else(|| inconsistent(state))?;
             // The turn rules out a loop among trees too large to tell apart.
             let is_subtree =
-                |tree: Tree| tree.size.plus(Size::ROOT) == own.size && tree.turn < own.turn;
+                |tree: Tree| tree.size.plus(Size::ROOT) == own.size && tree.order < own.order;
             game.successors(state)
                 .find(|(_, next)| tree_of(next).is_some_and(is_subtree))
                 .ok_or_else(|| inconsistent(state))
@@ -155,7 +155,7 @@ impl<'g, G: Game<P>, P: Payoff> Sheet<'g, G, P> {
 struct Tree {
     size: Size,
     /// When it was found.
-    turn: u32,
+    order: u32,
 }
 
 /// Knuth's generalisation of Dijkstra's algorithm. A tree is larger than its subtrees, so finding
@@ -183,11 +183,11 @@ fn smallest_trees<State: Clone + Eq + std::hash::Hash>(
         };
         partial.push((needed, Size::ROOT));
     }
-    let mut turn = 0;
+    let mut order = 0;
     while let Some(Reverse((size, position))) = smallest.pop() {
-        meter.tick(turn as usize, count, memory)?;
-        trees[position as usize] = Some(Tree { size, turn });
-        turn += 1;
+        meter.tick(order as usize, count, memory)?;
+        trees[position as usize] = Some(Tree { size, order });
+        order += 1;
         for &before in predecessors.of(position) {
             if let (needed @ 1.., total) = &mut partial[before as usize] {
                 (*needed, *total) = (*needed - 1, total.plus(size));

@@ -13,7 +13,7 @@ const DIGITS_PER_PASS: usize = 18;
 const BASE: u128 = 10u128.pow(DIGITS_PER_PASS as u32);
 /// A count of more than eight passes is made only if they follow no more moves than this in all.
 const MOST_WORK: usize = 1 << 28;
-const ALWAYS_AFFORDABLE: usize = 8;
+const FREE_PASSES: usize = 8;
 /// A longer count is printed as a power of ten.
 const DIGITS_SHOWN: usize = 30;
 
@@ -92,7 +92,7 @@ fn add_up(
             groups.reverse();
             return Ok(Some(Games::Exactly(groups.concat().trim_start_matches('0').into())));
         }
-        if groups.len() == ALWAYS_AFFORDABLE {
+        if groups.len() == FREE_PASSES {
             let digits = logarithm(moves, order.clone(), &tick)? as u64 + 1;
             if digits / DIGITS_PER_PASS as u64 > (MOST_WORK / moves.edge_count()) as u64 {
                 return Ok(Some(Games::Huge { digits }));

@@ -29,7 +29,7 @@ pub(crate) const PAGE: usize = 256;
 pub(crate) type Visit<'v, State> = &'v mut dyn FnMut(&State, Value) -> Result<()>;
 
 /// Tells a table the bytes that a proof is about to hold. It returns those that it cannot give up.
-pub(crate) type Memory<'m> = &'m dyn Fn(usize) -> usize;
+pub(crate) type MakeRoom<'m> = &'m dyn Fn(usize) -> usize;
 
 /// Which states a proof covers.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,26 +39,26 @@ pub(crate) enum Reach {
 }
 
 /// A table, as a proof needs it.
-pub(crate) struct Contents<'a, Read, IsTwin> {
+pub(crate) struct TableView<'a, Read, IsTwin> {
     pub pages: usize,
     /// Visits the stored states of a page.
     pub read: Read,
     pub is_twin: IsTwin,
     /// The hook that makes twins.
     pub folded_by: (Fault, &'static str),
-    pub memory: Memory<'a>,
+    pub memory: MakeRoom<'a>,
 }
 
 pub(crate) fn verify<G: Game<P>, P: Payoff>(
     solver: &(impl Solver<G, P> + Sync),
-    contents: Contents<
+    table: TableView<
         '_,
         impl Fn(usize, Visit<'_, G::State>) -> Result<()> + Sync,
         impl Fn(&G::State) -> bool + Sync,
     >,
     reach: Reach,
 ) -> Result<()> {
-    let Contents { pages, read, is_twin, folded_by: (fault, hook), memory } = contents;
+    let TableView { pages, read, is_twin, folded_by: (fault, hook), memory } = table;
     let (game, meter, mut twins) = (solver.game(), solver.budget().start()?, States::new());
     let check = |proven, bytes| meter.check(proven, bytes + memory(bytes));
     let is_followed = |state: &G::State| reach == Reach::WithTwins && is_twin(state);
@@ -79,7 +79,7 @@ pub(crate) fn verify<G: Game<P>, P: Payoff>(
         }
         let found = tasks.shift(solver.budget(), |shift| {
             let (mut count, mut found) = (0, Vec::new());
-            let mut meet = |next: G::State| {
+            let mut visit_next = |next: G::State| {
                 if is_followed(&next) && twins.number_of(&next).is_none() {
                     found.push(next);
                 }
@@ -88,14 +88,14 @@ pub(crate) fn verify<G: Game<P>, P: Payoff>(
                 let Some((start, end)) = generation else {
                     read(page, &mut |state, stored| {
                         count += 1;
-                        let reason = contradiction(solver, state, stored, &mut meet)?;
+                        let reason = contradiction(solver, state, stored, &mut visit_next)?;
                         reason.map_or(Ok(()), |reason| Err(Error::slip(Fault::Value, reason)))
                     })?;
                     continue;
                 };
                 for twin in twins.as_slice()[start + page * PAGE..end].iter().take(PAGE) {
                     if let Some(reason) =
-                        contradiction(solver, twin, solver.value(twin)?, &mut meet)?
+                        contradiction(solver, twin, solver.value(twin)?, &mut visit_next)?
                     {
                         let reason = format!("`{hook}` folds states that differ: {reason}");
                         return Err(Error::slip(fault, reason));
@@ -115,12 +115,12 @@ pub(crate) fn verify<G: Game<P>, P: Payoff>(
 }
 
 /// Says how the value `stored` for `state` contradicts the rules, if it does. Each successor is
-/// handed to `meet`.
+/// handed to `visit_next`.
 pub(crate) fn contradiction<G: Game<P>, P: Payoff>(
     solver: &impl Solver<G, P>,
     state: &G::State,
     stored: Value,
-    mut meet: impl FnMut(G::State),
+    mut visit_next: impl FnMut(G::State),
 ) -> Result<Option<String>> {
     let (game, mover) = (solver.game(), solver.game().player(state));
     let mut by_rules = || {
@@ -131,7 +131,7 @@ pub(crate) fn contradiction<G: Game<P>, P: Payoff>(
         for_each_move(game, state, |_, next| {
             if let Ok(so_far) = best {
                 best = solver.value(&next).map(|value| so_far.max(value.seen_by(mover)));
-                meet(next);
+                visit_next(next);
             }
         })?;
         best.map(|best| best.seen_by(mover).before_move())

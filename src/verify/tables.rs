@@ -1,6 +1,6 @@
 //! How the tables in memory are proven, and what tablebases in files share with them.
 
-use super::{Contents, Memory, PAGE, Reach, Visit, verify};
+use super::{MakeRoom, PAGE, Reach, TableView, Visit, verify};
 use crate::error::{Fault, Result};
 use crate::game::Game;
 use crate::indexed::Indexed;
@@ -37,7 +37,7 @@ impl<G: Game<P>, P: Payoff> Solution<'_, G, P> {
 
     fn prove(&self, reach: Reach) -> Result<()> {
         let states = self.states.as_slice();
-        let contents = Contents {
+        let table = TableView {
             pages: states.len().div_ceil(PAGE),
             read: |page, visit: Visit<'_, G::State>| {
                 let mut positions = page * PAGE..states.len().min((page + 1) * PAGE);
@@ -47,7 +47,7 @@ impl<G: Game<P>, P: Payoff> Solution<'_, G, P> {
             folded_by: (Fault::Canonical, "canonical"),
             memory: &|_| self.states.memory_with(0) + self.values.memory(),
         };
-        verify(self, contents, reach)
+        verify(self, table, reach)
     }
 }
 
@@ -81,11 +81,11 @@ impl<G: Indexed<P>, P: Payoff> Tablebase<'_, G, P> {
 pub(crate) fn verify_tablebase<G: Indexed<P>, P: Payoff>(
     solver: &(impl Solver<G, P> + Sync),
     stored: impl Fn(u64) -> Result<Option<Value>> + Sync,
-    memory: Memory<'_>,
+    memory: MakeRoom<'_>,
     reach: Reach,
 ) -> Result<()> {
     let (game, count) = (solver.game(), solver.game().index_count());
-    let contents = Contents {
+    let table = TableView {
         pages: count.div_ceil(PAGE as u64) as usize,
         read: |page, visit: Visit<'_, G::State>| {
             for index in (page as u64 * PAGE as u64..count).take(PAGE) {
@@ -102,5 +102,5 @@ pub(crate) fn verify_tablebase<G: Indexed<P>, P: Payoff>(
         folded_by: (Fault::Index, "index"),
         memory,
     };
-    verify(solver, contents, reach)
+    verify(solver, table, reach)
 }

@@ -75,7 +75,7 @@ fn judge<B: Bits>(
 
     let (win_in, loss_in) = (|plies| Value::win(mover, plies), |plies| Value::win(!mover, plies));
     let is_held = follow_up.is_possible & !follow_up.leader_lines.any();
-    let is_overrun = !replies.any() & free.any();
+    let has_no_safe_reply = !replies.any() & free.any();
     let worst = if is_held | !shape.has_line(theirs | free) { Value::DRAW } else { loss_in(3) };
     let worst =
         if is_held & follow_up.follower_lines.any() { win_in(follow_up.plies) } else { worst };
@@ -92,7 +92,7 @@ fn judge<B: Bits>(
         replies,
         follow_up,
     };
-    let (worst, best) = if is_overrun { (win_in(2), win_in(2)) } else { (worst, best) };
+    let (worst, best) = if has_no_safe_reply { (win_in(2), win_in(2)) } else { (worst, best) };
     (aftermath, worst, best)
 }
 
@@ -101,6 +101,6 @@ fn judge<B: Bits>(
 fn safe_moves<B: Bits>(playable: B, opponent_threats: B) -> B {
     let urgent = playable & opponent_threats;
     let allowed = if urgent.any() { urgent } else { playable };
-    let is_overrun = urgent.without_lowest().any();
-    if is_overrun { B::NONE } else { allowed & !(opponent_threats >> 1) }
+    let is_double_threat = urgent.without_lowest().any();
+    if is_double_threat { B::NONE } else { allowed & !(opponent_threats >> 1) }
 }

@@ -46,20 +46,20 @@ impl Alphabet {
             if !letter.is_alphabetic() {
                 return Err(Error::Invalid(format!("{letter:?} in {letters:?} is not a letter")));
             }
-            own.extend((!letter.is_ascii()).then(|| identity(letter)));
+            own.extend((!letter.is_ascii()).then(|| capital_of(letter)));
         }
         Ok(Self { accents, own_letters: own.into_iter().collect() })
     }
 
     /// The alphabet that normalised `words` show. What at most one in a hundred has is a loan.
     pub fn inferred<'w>(words: impl ExactSizeIterator<Item = &'w str>, accents: Accents) -> Self {
-        let loans = words.len() / 100;
+        let most_loanwords = words.len() / 100;
         let (mut words_with, mut words_with_unusual) = (BTreeMap::new(), 0);
         let mut letters = Vec::new();
         for word in words.filter(|word| !word.is_ascii()) {
             let mut has_unusual = false;
             for (place, letter) in word.char_indices().filter(|&(_, c)| is_extended_latin(c)) {
-                let letter = identity(letter);
+                let letter = capital_of(letter);
                 has_unusual |= !ACCENTED.chars().any(|accented| accented == letter);
                 // Here French and Spanish write it too, as in aigüe, capharnaüm and pingüino.
                 let is_diaeresis =
@@ -73,11 +73,12 @@ impl Alphabet {
             letters.clear();
             words_with_unusual += usize::from(has_unusual);
         }
-        let is_common = |letter| words_with.get(&letter).is_some_and(|&count| count > loans);
+        let is_common =
+            |letter| words_with.get(&letter).is_some_and(|&count| count > most_loanwords);
         let is_own = |&letter: &char| match letter {
             // It changes every i of the list, so other letters cannot vouch for it.
             'İ' => is_common(letter),
-            _ if !ACCENTED.contains(letter) => words_with_unusual > loans,
+            _ if !ACCENTED.contains(letter) => words_with_unusual > most_loanwords,
             _ => ALPHABETS
                 .iter()
                 .any(|(signs, own)| own.contains(letter) && signs.chars().any(is_common)),
@@ -111,7 +112,7 @@ impl Alphabet {
     }
 
     fn spell_letter(&self, letter: char, spelled: &mut String) {
-        match identity(letter) {
+        match capital_of(letter) {
             capital if self.own_letters.chars().any(|own| own == capital) => spelled.push(capital),
             'Œ' => spelled.push_str("OE"),
             'Æ' => spelled.push_str("AE"),
@@ -167,7 +168,7 @@ pub(super) fn is_word(entry: &str) -> bool {
 }
 
 /// One capital for both cases of a letter outside ASCII. İ stands for the pair of İ and ı.
-fn identity(letter: char) -> char {
+fn capital_of(letter: char) -> char {
     match letter {
         'ß' => 'ẞ',
         'ı' => 'İ',

@@ -6,13 +6,13 @@
 //! close in quickly, and otherwise by [elimination](policy).
 
 mod policy;
+mod scaled;
 mod shape;
-mod tiny;
 
 use crate::budget::Meter;
 use crate::error::{Error, Result};
 use crate::storage::Edges;
-use policy::Loop;
+use policy::Component;
 use shape::Shape;
 
 /// The visits to moves at which a loop is given up, if it has had its sweeps.
@@ -40,11 +40,11 @@ pub(super) enum Turn {
 }
 
 impl Turn {
-    pub const EVEN: Self = Self::Chance { best: 0, randomness: 1.0 };
+    pub const UNIFORM: Self = Self::Chance { best: 0, randomness: 1.0 };
 }
 
 /// A lower and an upper bound on a chance.
-type Range = [f64; 2];
+type Interval = [f64; 2];
 
 /// The chance at position 0, and for each position the choice that achieves its chance.
 pub(super) fn solve(
@@ -69,7 +69,7 @@ pub(super) fn solve(
             _ => chances.solve_loop(members, share * members.len() as f64, &check)?,
         }
     }
-    let [lower, upper] = chances.ranges[0];
+    let [lower, upper] = chances.intervals[0];
     if upper - lower > tolerance {
         // Rounding, in a loop with choices that are as good as each other.
         let limit = (1.0 / (upper - lower)) as u64;
@@ -87,39 +87,40 @@ fn unproven() -> Error {
 
 struct Chances<'a> {
     shape: &'a Shape<'a>,
-    ranges: Vec<Range>,
+    intervals: Vec<Interval>,
     /// Where the player has a choice, a link that achieves the lower bound.
     picks: Vec<u32>,
 }
 
 impl<'a> Chances<'a> {
     fn new(shape: &'a Shape<'a>) -> Self {
-        let range = |turn: &Turn| match turn {
+        let interval = |turn: &Turn| match turn {
             Turn::Won => [1.0; 2],
             Turn::Over => [0.0; 2],
             _ => [0.0, 1.0],
         };
-        let ranges = shape.turns.iter().map(range).collect();
-        Self { shape, ranges, picks: vec![0; shape.turns.len()] }
+        let intervals = shape.turns.iter().map(interval).collect();
+        Self { shape, intervals, picks: vec![0; shape.turns.len()] }
     }
 
     /// Takes a position's range from those of its successors.
     fn update(&mut self, position: u32) {
-        let (links, mut range) = (self.shape.links.of(position), [0.0; 2]);
+        let (links, mut interval) = (self.shape.links.of(position), [0.0; 2]);
         if self.shape.turns[position as usize] == Turn::Choice {
             for &next in links.iter().rev() {
-                let [lower, upper] = self.ranges[next as usize];
-                if lower >= range[0] {
+                let [lower, upper] = self.intervals[next as usize];
+                if lower >= interval[0] {
                     self.picks[position as usize] = next;
                 }
-                range = [lower.max(range[0]), upper.max(range[1])];
+                interval = [lower.max(interval[0]), upper.max(interval[1])];
             }
         } else {
             for (next, weight) in self.shape.weighted(position) {
-                range = [0, 1].map(|side| range[side] + weight * self.ranges[next as usize][side]);
+                interval = [0, 1]
+                    .map(|side| interval[side] + weight * self.intervals[next as usize][side]);
             }
         }
-        self.ranges[position as usize] = range.map(|chance| chance.min(1.0));
+        self.intervals[position as usize] = interval.map(|chance| chance.min(1.0));
     }
 
     /// Gives sweeps and elimination ever more time in turn, until one of them has made the ranges
@@ -130,24 +131,24 @@ impl<'a> Chances<'a> {
         slack: f64,
         check: &impl Fn(usize) -> Result<()>,
     ) -> Result<()> {
-        let (shape, lookup) = (self.shape, Loop::new(self.shape, members));
+        let (shape, component) = (self.shape, Component::new(self.shape, members));
         let links = || members.iter().flat_map(|&member| shape.links.of(member));
-        let width = |ranges: &[Range], position: u32| {
-            ranges[position as usize][1] - ranges[position as usize][0]
+        let width = |intervals: &[Interval], position: u32| {
+            intervals[position as usize][1] - intervals[position as usize][0]
         };
-        let exits = links().filter(|&&next| !lookup.contains(next));
-        let allowed = slack + exits.map(|&exit| width(&self.ranges, exit)).fold(0.0, f64::max);
+        let exits = links().filter(|&&next| !component.contains(next));
+        let allowed = slack + exits.map(|&exit| width(&self.intervals, exit)).fold(0.0, f64::max);
         let (visits, mut sweeps) = (links().count(), FIRST_SWEEPS);
         loop {
             for _ in 0..sweeps {
                 members.iter().rev().for_each(|&member| self.update(member));
-                if members.iter().all(|&member| width(&self.ranges, member) <= allowed) {
+                if members.iter().all(|&member| width(&self.intervals, member) <= allowed) {
                     return Ok(());
                 }
                 check(0)?;
             }
             let steps = sweeps * visits / VISITS_PER_STEP;
-            if lookup.solve(&mut self.ranges, &mut self.picks, steps, check)? {
+            if component.solve(&mut self.intervals, &mut self.picks, steps, check)? {
                 return Ok(());
             }
             if sweeps >= MIN_SWEEPS && sweeps * visits >= MAX_VISITS / 2 {

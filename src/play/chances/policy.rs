@@ -10,9 +10,9 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use foldhash::HashMap;
 
+use super::scaled::Scaled;
 use super::shape::Shape;
-use super::tiny::Tiny;
-use super::{Range, Turn};
+use super::{Interval, Turn};
 use crate::error::Result;
 
 /// A gain of less than this part of a chance may be rounding.
@@ -24,7 +24,7 @@ const BYTES_PER_LINK: usize = 48;
 const STEPS_PER_CHECK: usize = 1 << 14;
 
 /// A strongly connected component. Its positions go by their places among `members`.
-pub(super) struct Loop<'a> {
+pub(super) struct Component<'a> {
     shape: &'a Shape<'a>,
     members: &'a [u32],
     places: HashMap<u32, usize>,
@@ -34,15 +34,15 @@ pub(super) struct Loop<'a> {
 /// A link to itself would cancel out, and is never stored.
 #[derive(Default)]
 struct Row {
-    links: BTreeMap<usize, Tiny>,
+    links: BTreeMap<usize, Scaled>,
     sources: BTreeSet<usize>,
-    exit: Tiny,
-    gain: Tiny,
+    exit: Scaled,
+    gain: Scaled,
 }
 
 /// One side of the ranges, and the steps that are left for it.
 struct Attempt<'a> {
-    ranges: &'a [Range],
+    intervals: &'a [Interval],
     /// For the upper side, the policy that it pays to depart from.
     base: Option<&'a [u32]>,
     steps: usize,
@@ -51,7 +51,7 @@ struct Attempt<'a> {
 
 impl Attempt<'_> {
     fn chance_at(&self, exit: u32) -> f64 {
-        self.ranges[exit as usize][usize::from(self.base.is_some())]
+        self.intervals[exit as usize][usize::from(self.base.is_some())]
     }
 
     fn bonus(&self, place: usize, pick: u32) -> f64 {
@@ -59,7 +59,7 @@ impl Attempt<'_> {
     }
 }
 
-impl<'a> Loop<'a> {
+impl<'a> Component<'a> {
     pub fn new(shape: &'a Shape<'a>, members: &'a [u32]) -> Self {
         Self { shape, members, places: members.iter().copied().zip(0..).collect() }
     }
@@ -71,17 +71,17 @@ impl<'a> Loop<'a> {
     /// Sets the members' ranges and picks, unless a side takes more than `steps`.
     pub fn solve(
         &self,
-        ranges: &mut [Range],
+        intervals: &mut [Interval],
         picks: &mut [u32],
         steps: usize,
         check: &dyn Fn(usize) -> Result<()>,
     ) -> Result<bool> {
         let mut policy: Vec<_> = self.members.iter().map(|&it| picks[it as usize]).collect();
-        let attempt = Attempt { ranges, base: None, steps, check };
+        let attempt = Attempt { intervals, base: None, steps, check };
         let Some(lower) = self.improve(&mut policy, attempt)? else { return Ok(false) };
-        let attempt = Attempt { ranges, base: Some(&policy), steps, check };
+        let attempt = Attempt { intervals, base: Some(&policy), steps, check };
         let is_plain = |&member: &u32| {
-            let is_exact = |&next: &u32| ranges[next as usize][0] == ranges[next as usize][1];
+            let is_exact = |&next: &u32| intervals[next as usize][0] == intervals[next as usize][1];
             !self.is_choice(member)
                 && self
                     .shape
@@ -97,7 +97,7 @@ impl<'a> Loop<'a> {
         };
         let Some(upper) = upper else { return Ok(false) };
         for (place, &member) in self.members.iter().enumerate() {
-            ranges[member as usize] = [lower[place], upper[place]];
+            intervals[member as usize] = [lower[place], upper[place]];
             picks[member as usize] = policy[place];
         }
         Ok(true)
@@ -144,7 +144,7 @@ impl<'a> Loop<'a> {
             let mut add = |(next, weight): (u32, f64)| match self.places.get(&next) {
                 Some(&to) => drop(link(&mut rows, place, to, weight.into())),
                 None => {
-                    let (row, weight) = (&mut rows[place], Tiny::from(weight));
+                    let (row, weight) = (&mut rows[place], Scaled::from(weight));
                     row.exit = row.exit + weight;
                     row.gain = row.gain + weight * attempt.chance_at(next).into();
                 }
@@ -196,18 +196,18 @@ impl<'a> Loop<'a> {
             is_out[place] = true;
             order.push((place, nexts, gain, total));
         }
-        let mut chances = vec![Tiny::default(); rows.len()];
+        let mut chances = vec![Scaled::default(); rows.len()];
         for (place, nexts, gain, total) in order.into_iter().rev() {
             let sum =
                 nexts.into_iter().fold(gain, |sum, (next, weight)| sum + weight * chances[next]);
             chances[place] = sum / total;
         }
-        Ok(Some(chances.into_iter().map(Tiny::to_chance).collect()))
+        Ok(Some(chances.into_iter().map(Scaled::to_chance).collect()))
     }
 }
 
 /// Adds to the weight of a link. Returns whether it is new.
-fn link(rows: &mut [Row], from: usize, to: usize, weight: Tiny) -> bool {
+fn link(rows: &mut [Row], from: usize, to: usize, weight: Scaled) -> bool {
     if from == to {
         return false;
     }

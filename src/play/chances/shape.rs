@@ -31,26 +31,30 @@ impl<'a> Shape<'a> {
         check: &impl Fn(usize) -> Result<()>,
     ) -> Result<Self> {
         let (backward_moves, positions) = (moves.reversed(budget), 0..moves.len() as u32);
-        let hopes = ways_to_win(&backward_moves, original_turns, |_, _| true);
-        let unless_hopeless = |(&turn, &hope)| if hope == NONE { Turn::Over } else { turn };
-        let mut turns: Vec<_> = original_turns.iter().zip(&hopes).map(unless_hopeless).collect();
-        let havens = havens(moves, &backward_moves, &turns, check)?;
+        let ways = ways_to_win(&backward_moves, original_turns, |_, _| true);
+        let unless_hopeless = |(&turn, &way)| if way == NONE { Turn::Over } else { turn };
+        let mut turns: Vec<_> = original_turns.iter().zip(&ways).map(unless_hopeless).collect();
+        let end_components = end_components(moves, &backward_moves, &turns, check)?;
 
-        let leader = |it: u32| Some(havens[it as usize]).filter(|&it| it != NONE).unwrap_or(it);
+        let leader =
+            |it: u32| Some(end_components[it as usize]).filter(|&it| it != NONE).unwrap_or(it);
         let leaders: Vec<_> = positions.clone().map(leader).collect();
         let links_for = |position: u32| {
-            let (haven, own_leader) = (havens[position as usize], leader(position));
-            let havens = &havens;
-            let exits = moves
-                .of(position)
-                .iter()
-                .filter(move |&&next| haven == NONE || havens[next as usize] != haven);
+            let (end_component, own_leader) = (end_components[position as usize], leader(position));
+            let end_components = &end_components;
+            let exits = moves.of(position).iter().filter(move |&&next| {
+                end_component == NONE || end_components[next as usize] != end_component
+            });
             let to_leader = (own_leader != position).then_some((position, own_leader));
             exits.map(move |&next| (own_leader, next)).chain(to_leader)
         };
         let links = Edges::group(moves.len(), || positions.clone().flat_map(links_for), budget);
         let backward_links = links.reversed(budget);
-        for (turn, _) in turns.iter_mut().zip(&havens).filter(|&(_, &haven)| haven != NONE) {
+        for (turn, _) in turns
+            .iter_mut()
+            .zip(&end_components)
+            .filter(|&(_, &end_component)| end_component != NONE)
+        {
             *turn = Turn::Choice;
         }
         check(0)?;
@@ -138,22 +142,22 @@ fn attract(backward: &Edges, mut needed: Vec<u32>, counts: impl Fn(u32, u32) -> 
 
 /// For each position, the leader of its largest haven, or `NONE`. Components lose the positions
 /// from which play can slip out, and split anew, until none is lost.
-fn havens(
+fn end_components(
     moves: &Edges,
     backward: &Edges,
     turns: &[Turn],
     check: &impl Fn(usize) -> Result<()>,
 ) -> Result<Vec<u32>> {
-    let mut is_left: Vec<_> = turns.iter().map(is_open).collect();
+    let mut is_candidate: Vec<_> = turns.iter().map(is_open).collect();
     for _ in 0..(MAX_VISITS / 4 / (moves.edge_count() + 1)).max(MIN_SWEEPS) {
         check(0)?;
         let (parts, mut leaders) =
-            (components(moves, backward, is_left.clone()), vec![NONE; turns.len()]);
+            (components(moves, backward, is_candidate.clone()), vec![NONE; turns.len()]);
         for members in (0..parts.len() as u32).map(|part| parts.of(part)) {
             members.iter().for_each(|&member| leaders[member as usize] = members[0]);
         }
         let stays = |from: u32, to: u32| {
-            is_left[to as usize] && leaders[from as usize] == leaders[to as usize]
+            is_candidate[to as usize] && leaders[from as usize] == leaders[to as usize]
         };
         let needed = |(position, &turn): (u32, &Turn)| {
             let staying = moves.of(position).iter().filter(|&&next| stays(position, next)).count();
@@ -162,7 +166,7 @@ fn havens(
         };
         let leaks = attract(backward, (0..).zip(turns).map(needed).collect(), stays);
         let remaining: Vec<_> = leaks.into_iter().map(|leak| leak == NONE).collect();
-        if std::mem::replace(&mut is_left, remaining) == is_left {
+        if std::mem::replace(&mut is_candidate, remaining) == is_candidate {
             return Ok(leaders);
         }
     }

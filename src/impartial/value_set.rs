@@ -2,9 +2,9 @@
 
 /// A set of values below [`END`](Self::END).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Values(u32);
+pub(super) struct ValueSet(u32);
 
-impl Values {
+impl ValueSet {
     pub const END: u32 = u32::BITS;
     pub const NONE: Self = Self(0);
 
@@ -30,7 +30,7 @@ impl Values {
     }
 
     #[inline]
-    pub fn least_missing(self) -> u32 {
+    pub fn mex(self) -> u32 {
         self.0.trailing_ones()
     }
 

@@ -6,12 +6,12 @@ const BASE: f64 = (1u128 << 127) as f64;
 
 /// `digits * BASE.powi(scale)`, where `digits` is zero, or at least 1 and less than `BASE`.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Tiny {
+pub(super) struct Scaled {
     digits: f64,
     scale: i64,
 }
 
-impl Tiny {
+impl Scaled {
     fn new(mut digits: f64, mut scale: i64) -> Self {
         debug_assert!(digits.is_finite() && digits >= 0.0);
         while digits >= BASE {
@@ -29,13 +29,13 @@ impl Tiny {
     }
 }
 
-impl From<f64> for Tiny {
+impl From<f64> for Scaled {
     fn from(number: f64) -> Self {
         Self::new(number, 0)
     }
 }
 
-impl Add for Tiny {
+impl Add for Scaled {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
@@ -49,7 +49,7 @@ impl Add for Tiny {
     }
 }
 
-impl Mul for Tiny {
+impl Mul for Scaled {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
@@ -57,7 +57,7 @@ impl Mul for Tiny {
     }
 }
 
-impl Div for Tiny {
+impl Div for Scaled {
     type Output = Self;
 
     fn div(self, other: Self) -> Self {
