@@ -28,8 +28,8 @@ use link::Link;
 use shard::Shard;
 use sockets::Counted;
 
-/// An edge names its worker in 16 bits.
 const MAX_WORKERS: usize = 1 << 12;
+const _: () = assert!(MAX_WORKERS <= 1 << u16::BITS, "an `Origin` has 16 bits for its worker");
 /// How often a wait for other processes looks at the budget and the clock.
 const POLL: Duration = Duration::from_millis(20);
 /// How long a process that has failed stays to tell the others.

@@ -43,6 +43,7 @@ impl Origins {
     /// exchanges the players.
     #[inline]
     pub fn add(&mut self, target: u32, worker: usize, position: u32) {
+        debug_assert!(self.len() < Self::MAX);
         while self.latest.len() <= target as usize {
             memory::push(&mut self.latest, NONE);
         }

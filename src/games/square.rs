@@ -35,6 +35,7 @@ const EIGHT_DIGITS: u32 = 3u32.pow(8);
 impl Symmetries {
     /// With `is_folded` off, every image of a board is the board itself.
     pub fn new(size: u8, is_folded: bool) -> Self {
+        debug_assert!(size * size <= 16);
         let image = |cell: u32, symmetry: usize| {
             let (size, symmetry) = (u32::from(size), if is_folded { symmetry } else { 0 });
             let flip = |n, bit| if symmetry & bit == 0 { n } else { size - 1 - n };

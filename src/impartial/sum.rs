@@ -147,6 +147,7 @@ pub(super) fn winning_plays<R: Impartial>(
     values: &[u32],
     mut has_value: impl FnMut(&[R::Part], u32) -> Result<bool>,
 ) -> Result<Vec<Play<R::Part, R::Move>>> {
+    debug_assert_eq!(parts.len(), values.len());
     let total = values.iter().fold(0, |sum, value| sum ^ value);
     let mut distinct: Vec<_> = parts.iter().zip(values).collect();
     distinct.sort_unstable();

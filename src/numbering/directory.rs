@@ -52,6 +52,7 @@ impl<const KINDS: usize, const COUNTERS: usize> Directory<KINDS, COUNTERS> {
     /// next, which lowers the total, so the digits need no tests of their own.
     #[inline(always)]
     pub fn find(&self, amounts: &Amounts<KINDS, COUNTERS>) -> Option<(usize, u32)> {
+        debug_assert!(amounts.pieces.iter().all(|&amount| amount <= u64::BITS));
         let (key, total) = self.key(amounts)?;
         Some((*self.blocks.get(key)? as usize, total))
     }

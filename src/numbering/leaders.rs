@@ -94,6 +94,7 @@ impl<const LEADERS: usize> Leaders<LEADERS> {
             {
                 continue;
             }
+            debug_assert!(self.classes.len() < BARRED as usize / MAX_SYMMETRIES);
             let mut stabiliser = 0;
             for symmetry in 0..symmetries.len() {
                 let image = symmetries.image(symmetry, pieces, 0);

@@ -96,6 +96,7 @@ impl<Block> Entries<Block> {
     }
 
     fn evict(&mut self, budget: &Budget) {
+        debug_assert_eq!(self.queue.len(), self.blocks.len());
         while !budget.has_room_for(self.memory.saturating_add(self.reserved))
             && let Some(oldest) = self.queue.pop_front()
         {

@@ -181,8 +181,9 @@ impl<'g, G: Game<P, State: Serialize + DeserializeOwned>, P: Payoff> SavedSoluti
     }
 }
 
-/// `parts` are sorted by number.
+/// Refuses `parts` unless they are all those of one run, each given once.
 fn ensure_whole(parts: &[(Part, Reader)]) -> Result<()> {
+    debug_assert!(parts.is_sorted_by_key(|(part, _)| part.number));
     let Some(&(Part { count, run, .. }, ref first)) = parts.first() else {
         return Err(Error::Invalid("there is no file to open".into()));
     };

@@ -165,6 +165,7 @@ impl StageFile {
     /// The block of an index, and its offset there.
     #[inline]
     pub fn locate(&self, index: u64) -> (usize, usize) {
+        debug_assert!(self.indices.contains(&index));
         let offset = index - self.indices.start;
         ((offset >> self.block_bits) as usize, (offset % (1 << self.block_bits)) as usize)
     }

@@ -67,6 +67,7 @@ impl WordGame {
         // spells.
         let (mut last, mut path) = ("", vec![(0, 0)]);
         for word in list.iter().filter(|word| !is_ghost || word.chars().count() >= GHOST_LETTERS) {
+            debug_assert!(last <= word, "the list is sorted");
             words += 1;
             let shared = word.bytes().zip(last.bytes()).take_while(|(a, b)| a == b).count();
             if is_ghost && shared > 0 && shared == last.len() {

@@ -16,6 +16,7 @@ pub struct Period {
 impl Period {
     /// The period that `values`, those of heaps 0 and up, suffice to prove.
     pub(super) fn proven_by(values: &[u16], game: &HeapGame) -> Option<Self> {
+        debug_assert!(game.takes.is_sorted_by_key(|take| take.tokens));
         let most_taken = game.takes.last().map_or(0, |take| take.tokens);
         let splits = game.splitting_takes().next().is_some();
         // Guy and Smith: past this many heaps, every move leaves a heap that is a whole period into

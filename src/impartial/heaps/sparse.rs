@@ -85,6 +85,7 @@ impl SparseSpace {
             value += 1 + first_false(&self.is_option[value + 1..]);
             found += 1;
         }
+        debug_assert!(value <= self.bound, "every option is below the bound");
         Error::ensure_at_most(value, u16::MAX.into(), "as the Grundy value of a heap in a table")?;
 
         // Marking looks for all values at once, so it pays while many are missing.
@@ -102,6 +103,7 @@ impl SparseSpace {
     /// Marks the splits of `rest` tokens that have a rare heap or a very small one.
     #[inline(always)]
     fn mark_splits(&mut self, rest: usize) {
+        debug_assert!(self.marked.is_multiple_of(4));
         let Some(values) = self.values.get(1..rest) else { return };
         let is_option = &mut *self.is_option;
         for &(heap, value) in &self.rare {
@@ -193,6 +195,7 @@ fn has_split(values: &[u16], value: u16) -> bool {
 /// Replaces each entry by the sum of all, with a minus where two indices share an odd number of
 /// bits.
 fn walsh_hadamard(entries: &mut [i64]) {
+    debug_assert!(entries.len().is_power_of_two());
     for half in (0..entries.len().ilog2()).map(|bit| 1 << bit) {
         for block in entries.chunks_mut(2 * half) {
             let (low, high) = block.split_at_mut(half);
