@@ -51,7 +51,8 @@ type Inspection = std::result::Result<(), Finding>;
 ///
 /// # Errors
 ///
-/// [`Error::Refuted`](crate::Error::Refuted), with the moves that lead to the fault.
+/// [`Error::Refuted`](crate::Error::Refuted), with the moves that lead to the fault, or
+/// [`Error::TooLarge`](crate::Error::TooLarge) if a state has too many moves to list.
 pub fn check<G: Game<P>, P: Payoff>(game: &G) -> Result<Coverage> {
     check_up_to(game, USUAL_POSITIONS)
 }

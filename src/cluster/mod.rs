@@ -111,7 +111,12 @@ impl Cluster {
     /// # Errors
     ///
     /// As [`solve`](crate::solve), [`Error::File`], or [`Error::Cluster`] if a peer is lost, or
-    /// differs in its label or its number of hosts or workers.
+    /// differs in its label or its number of hosts or workers. [`Error::Invalid`] if this process
+    /// has no host, or there are not 1 to 4,096 workers in all.
+    ///
+    /// # Panics
+    ///
+    /// If the rules panic in this process. The other processes are told first.
     pub fn solve<G, P>(&self, game: &G, label: &str, budget: &Budget) -> Result<Summary<G::Move>>
     where
         G: Game<P, State: Serialize + DeserializeOwned + 'static>,

@@ -11,9 +11,7 @@ use crate::error::Result;
 
 /// Solves sums of parts where the last move wins, and remembers each part for later questions.
 ///
-/// The budget is for each question, and one thread is used. A question fails with
-/// [`Error::Stopped`](crate::Error::Stopped) at a limit, and with
-/// [`Error::Loop`](crate::Error::Loop) if a part can come back.
+/// The budget is for each question, and one thread is used.
 pub struct Grundy<'r, R: Impartial> {
     rules: &'r R,
     budget: Budget,
@@ -32,6 +30,12 @@ impl<'r, R: Impartial> Grundy<'r, R> {
     }
 
     /// The Grundy value of the sum of `parts`. The mover wins unless it is 0.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Loop`](crate::Error::Loop) if a part can come back,
+    /// [`Error::Stopped`](crate::Error::Stopped) at a limit of the budget, or
+    /// [`Error::TooLarge`](crate::Error::TooLarge) if a part has too many moves to list.
     pub fn value(&mut self, parts: &[R::Part]) -> Result<u32> {
         let mut job = self.job()?;
         parts.iter().try_fold(0, |sum, part| Ok(sum ^ job.value(part)?))
@@ -39,11 +43,19 @@ impl<'r, R: Impartial> Grundy<'r, R> {
 
     /// Whether the sum of `parts` has this value. In a game with [sizes](Impartial::size) that is
     /// quicker than finding the value, so ask about 0 to learn only whether the mover loses.
+    ///
+    /// # Errors
+    ///
+    /// As [`value`](Self::value).
     pub fn has_value(&mut self, parts: &[R::Part], value: u32) -> Result<bool> {
         self.job()?.has_value(parts, value)
     }
 
     /// Every move that wins the sum of `parts`, in the order of [`Sum`](super::Sum)'s moves.
+    ///
+    /// # Errors
+    ///
+    /// As [`value`](Self::value).
     pub fn winning_moves(&mut self, parts: &[R::Part]) -> Result<Vec<Play<R::Part, R::Move>>> {
         let mut job = self.job()?;
         let values = match parts {

@@ -103,7 +103,8 @@ impl<'a, G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Session<'a, G, S, P> {
     ///
     /// # Errors
     ///
-    /// [`Error::Io`], or any error of the solver or the opponent.
+    /// [`Error::Io`], [`Error::IllegalMove`] if the opponent makes one, or any error of the solver
+    /// or the opponent.
     pub fn run(
         &mut self,
         start: &G::State,

@@ -68,6 +68,7 @@ impl<'g, G: Game<P, State: Serialize + DeserializeOwned>, P: Payoff> SavedSoluti
     /// # Errors
     ///
     /// As [`open`](Self::open), and also if a part is missing, repeated or from another run.
+    /// [`Error::Invalid`] if there is no path.
     pub fn open_parts(
         game: impl Into<Held<'g, G>>,
         paths: impl IntoIterator<Item: AsRef<Path>>,

@@ -29,7 +29,7 @@ impl<G: Indexed<P>, P: Payoff> Tablebase<'_, G, P> {
     ///
     /// [`Error::File`](crate::Error::File), or [`Error::Stopped`](crate::Error::Stopped) under the
     /// solver's budget. Its time limits do not apply, so that what was solved just in time is not
-    /// lost.
+    /// lost. [`Error::Refuted`] if the values near the start contradict the rules.
     pub fn save(&self, path: impl AsRef<Path>, label: &str) -> Result<()> {
         let (budget, memory) =
             (self.budget().clone().untimed(), self.tables.iter().map(Table::memory).sum());

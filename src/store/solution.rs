@@ -77,6 +77,7 @@ impl<G: Game<P, State: Serialize + DeserializeOwned>, P: Payoff> Solution<'_, G,
     /// [`Error::File`](crate::Error::File), also if any state does not read back as it was. Or
     /// [`Error::Stopped`](crate::Error::Stopped) under the solver's budget. Its time limits do not
     /// apply, so that what was solved just in time is not lost.
+    /// [`Error::Refuted`](crate::Error::Refuted) if the values near the start contradict the rules.
     pub fn save(&self, path: impl AsRef<Path>, label: &str) -> Result<()> {
         let (part, positions) = ((Part::WHOLE, holds_start(self)?), (&self.states, &self.values));
         save_part(self.game(), path.as_ref(), label, part, positions, self.budget())?.publish()

@@ -90,7 +90,8 @@ impl PuzzleSearch {
     ///
     /// # Errors
     ///
-    /// [`Error::Invalid`] for 0 plies, or any error of the solver.
+    /// [`Error::Invalid`] for 0 plies or more than [`Value::MAX_PLIES`], or any error of the
+    /// solver.
     pub fn find<G: Game<P>, P: Payoff>(
         &self,
         solver: &(impl Solver<G, P> + ?Sized),

@@ -120,6 +120,10 @@ impl WordGame {
     }
 
     /// The letters of a position.
+    ///
+    /// # Panics
+    ///
+    /// It may panic if `prefix` comes from a game with other words.
     pub fn spell(&self, prefix: &Prefix) -> String {
         let ancestry =
             std::iter::successors(Some(prefix.0), |&node| Some(self.nodes[node as usize].parent));
