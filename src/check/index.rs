@@ -100,7 +100,7 @@ fn inspect<G: Indexed<P>, P: Payoff>(
             format!("{state:?} has a move to {next:?}, which `stages` puts in a later stage")
         })?;
         let is_listed = !has_predecessors || game.index(next) < stage.start || {
-            // Asked only when needed: a list may cost its whole length to begin.
+            // Lazy, since `predecessors` may build its whole list before giving the first.
             let list = || {
                 predecessors(next)
                     .map(|all| all.into_iter().flatten().map(|before| link(next, &before)))

@@ -38,7 +38,7 @@ pub struct Coverage {
     pub is_exhaustive: bool,
 }
 
-/// A fault at some position, before the way there is known.
+/// A fault and its reason, before the moves that lead to it are added.
 type Finding = (Fault, String);
 type Inspection = std::result::Result<(), Finding>;
 

@@ -14,14 +14,16 @@ use crate::retrograde::settle;
 use crate::storage::{Role, Values};
 use crate::value::{Player, Value};
 
-/// A region that cannot be whole also ends when it has this many moves for each position allowed.
+/// Once a region has found more positions than its limit, it also stops at this many moves for each
+/// position of the limit.
 const MOVES_PER_POSITION: usize = 40;
 /// Equal states that hash differently only show when compared directly. A new state is compared
 /// with this many of the latest, since transpositions are found close together.
 const NEIGHBOURS: usize = 256;
 
-/// A state that is reached again is compared with the stored one: in all its moves so many times,
-/// and then in so many moves, or else a dense game would take cubic time.
+/// A state that is reached again is compared with the stored one: in all its moves the first
+/// `FULL_COMPARISONS` times, and then in only `MOVES_COMPARED`, or else a dense game would take
+/// cubic time.
 const FULL_COMPARISONS: u8 = 8;
 const MOVES_COMPARED: usize = 64;
 

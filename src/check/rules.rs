@@ -55,7 +55,7 @@ pub(super) fn play_alike<G: Game<P>, P: Payoff>(
     if game.outcome(a).is_none() {
         ensure(game.player(a) == game.player(b), Fault::Equality, || differ("movers"))?;
         if game.successors(a).take(most_moves).ne(game.successors(b).take(most_moves)) {
-            // Rules that change between calls would look the same.
+            // Unstable rules would also get here, so test for them before blaming `Eq`.
             inspect(game, a, &successors(game, a))?;
             return Err((Fault::Equality, differ("moves")));
         }

@@ -86,7 +86,7 @@ impl<State: Clone + Send + Serialize + DeserializeOwned + 'static> Courier<State
                 .borrow_mut()
                 .extract_if(.., |it| it.round < next_round || is_failure(it))
                 .collect();
-            // With nobody listening, there may still be a last word to carry.
+            // Go on even if the link is gone: it may have queued a failure that must still be sent.
             let _ = self.incoming.send(envelopes);
         }
     }
@@ -171,7 +171,7 @@ impl<State: Clone> Link<State> {
     /// Ends the round without waiting for the others.
     pub fn send(&mut self) {
         self.round += 1;
-        // A courier that is gone shows when its answer is due.
+        // If the courier is gone, the next `receive` reports it.
         let _ = self.outgoing.send(std::mem::take(&mut self.outbox));
     }
 }

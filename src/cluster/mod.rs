@@ -32,7 +32,7 @@ const MAX_WORKERS: usize = 1 << 12;
 const _: () = assert!(MAX_WORKERS <= 1 << u16::BITS, "an `Origin` has 16 bits for its worker");
 /// How often a wait for other processes looks at the budget and the clock.
 const POLL: Duration = Duration::from_millis(20);
-/// How long a process that has failed stays to tell the others.
+/// How long a process that has failed waits for its error to reach the others.
 const ABORT_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// One process's place in a cluster. Every process calls [`solve`](Self::solve) with the same
@@ -130,7 +130,8 @@ impl Cluster {
             .map(|(link, courier)| (link, Some(courier)))
             .unzip();
 
-        // timely ends when its last letters are out. With a lost peer it panics or waits for ever.
+        // timely returns once its last messages are sent, but with a lost peer it panics or waits
+        // for ever. So it runs on a detached thread, which is waited for only for a limited time.
         let (couriers, (running, has_ended)) = (Mutex::new(couriers), mpsc::channel::<()>());
         thread::spawn(move || {
             let carry = move |worker: &mut timely::worker::Worker| {
@@ -151,7 +152,7 @@ impl Cluster {
             let spawn = |link: Link<G::State>| {
                 let budget =
                     if link.me == first { budget.clone() } else { budget.clone().silent() };
-                // One worker speaks for the process.
+                // Only the first worker reports the process's bytes, so that they count once.
                 let bytes_sent =
                     if link.me == first { Arc::clone(&bytes_sent) } else { Arc::default() };
                 scope.spawn(move || self.work(link, game, label, &budget, &bytes_sent))
@@ -166,7 +167,7 @@ impl Cluster {
             .into_iter()
             .map(|result| result.unwrap_or_else(|panic| resume_unwind(panic)))
             .collect();
-        // A worker's own error says more than its colleagues' reports of it.
+        // Prefer the original error to the `Error::Cluster` that the other workers got from it.
         summaries.sort_by_key(|summary| matches!(summary, Err(Error::Cluster(_))));
         let mut summaries = summaries.into_iter().collect::<Result<Vec<_>>>()?;
         let parts =

@@ -11,6 +11,7 @@ const NONE: u32 = u32::MAX;
 /// half as much memory again.
 #[derive(Default)]
 pub(super) struct Origins {
+    /// The head of each list, as an index into `origins`.
     latest: Vec<u32>,
     origins: Vec<Origin>,
 }
@@ -39,8 +40,8 @@ impl Origins {
         self.latest.get(target as usize).map(prefetch);
     }
 
-    /// Notes a move into `target` from a `position` of `worker`, which is marked if the move
-    /// exchanges the players.
+    /// Notes a move into `target` from a `position` of `worker`. The position is packed by
+    /// [`target`](crate::storage::target), with a flag for a move that exchanges the players.
     #[inline]
     pub fn add(&mut self, target: u32, worker: usize, position: u32) {
         debug_assert!(self.len() < Self::MAX);

@@ -1,4 +1,4 @@
-//! One worker's share of the positions, and the stages that solve it.
+//! One worker's share of the positions, and the phases that solve it.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -134,8 +134,8 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
                     self.admit(from, moves)?;
                 }
             }
-            // A round is written before the one ahead of it is read, so one idle round proves
-            // nothing.
+            // Each round is sent before the previous one is read, so work may still be in flight
+            // after one idle round.
             idle_rounds = if anyone_is_busy { 0 } else { idle_rounds + 1 };
             if idle_rounds == 2 {
                 self.link.receive()?;
@@ -185,7 +185,7 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
                     self.round(won.into_iter().map(Letter::Won), !chunk.is_empty())?;
                 if !anyone_is_busy {
                     self.link.receive()?;
-                    // The first round only opened the stage.
+                    // The round from `begin_rounds` is always busy, but does no work.
                     return Ok(busy_rounds - 1);
                 }
                 busy_rounds += 1;
@@ -274,7 +274,7 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
         Ok((letters, busy > 0))
     }
 
-    /// Puts the first round of a stage in flight.
+    /// Sends an empty round that claims to be busy, so that the first `round` has one to read.
     fn begin_rounds(&mut self) {
         self.report(true);
         self.link.send();
@@ -292,7 +292,7 @@ impl<'a, G: Game<P, State: Serialize + DeserializeOwned + 'static>, P: Payoff> S
         Ok(self.link.exchange()?.into_iter().filter_map(numbers).collect())
     }
 
-    /// With a counter for each position.
+    /// The bytes held, including the counter that propagation needs for each position.
     fn memory(&self) -> usize {
         self.states.memory_with(0)
             + self.values.memory()

@@ -35,7 +35,8 @@ impl Greeting {
         Ok(stream)
     }
 
-    /// `None` while it has not all come, and an error if the other end is no process of a cluster.
+    /// `None` until the whole greeting has arrived, and an error if the other end is not a process
+    /// of a cluster.
     fn receive(mut stream: &TcpStream) -> io::Result<Option<Self>> {
         let mut words = [[0; 4]; 4];
         let bytes = words.as_flattened_mut();

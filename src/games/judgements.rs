@@ -1,4 +1,4 @@
-//! What a game makes of several moves at once, laid out for vector registers.
+//! The priorities and bounds of several moves at once, laid out for vector registers.
 
 use crate::{Bounds, Candidate, Game, Goal, Player, Value};
 

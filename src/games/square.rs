@@ -26,7 +26,7 @@ type Images = Box<[[[u32; 8]; 256]; 4]>;
 pub(super) struct Symmetries {
     as_bits: Images,
     as_ternary: Images,
-    /// The board of each eight-digit ternary number.
+    /// The first eight cells that each eight-digit ternary number stands for.
     from_ternary: Vec<Cells>,
 }
 

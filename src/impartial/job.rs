@@ -43,7 +43,7 @@ impl<'j, R: Impartial> Job<'j, R> {
         Ok(())
     }
 
-    /// Call with each move of `part`, and how many there have been.
+    /// Checks the budget and the limit on moves. `count` is the moves of `part` listed so far.
     #[inline(always)]
     pub fn count_move(&mut self, count: usize, part: &R::Part) -> Result<()> {
         if count.is_multiple_of(256) {
@@ -52,7 +52,7 @@ impl<'j, R: Impartial> Job<'j, R> {
         ensure_listable(count, part)
     }
 
-    /// Call as work on a part begins.
+    /// Counts a part as expanded, and checks the budget.
     #[inline(always)]
     pub fn count_part(&mut self) -> Result<()> {
         self.expanded += 1;

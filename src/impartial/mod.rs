@@ -78,9 +78,9 @@ pub trait Impartial: Sync {
 
     /// How hard the part is to solve, roughly, such as its count of free cells.
     ///
-    /// Above 0, it makes [`Grundy`] search: small parts first, and skipping most of the game, with
-    /// any loop that lies there. That suits boards, whose parts are too many to list, and not
-    /// heaps.
+    /// With a size above 0, [`Grundy`] searches, small parts first, instead of visiting every part.
+    /// It skips most of the game, and so may miss a loop. That suits boards, whose parts are too
+    /// many to list, and not heaps.
     #[inline]
     fn size(&self, part: &Self::Part) -> u32 {
         let _ = part;

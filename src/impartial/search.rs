@@ -15,7 +15,8 @@ use super::value_set::ValueSet;
 use crate::error::{Error, Result};
 use crate::platform::with_best_instructions;
 
-/// A no that took this many moves is remembered. For fewer, a table costs more than it saves.
+/// Values that are ruled out are remembered only if that took at least this many moves. For fewer,
+/// the memo costs more than it saves.
 const MANY_MOVES: usize = 48;
 
 /// The value of `piece`. If only some values are `wanted`, `None` may come back for any other.
@@ -44,7 +45,8 @@ pub(super) fn search<R: Impartial>(
 
 enum Step<Part> {
     Ask(Question<Part>),
-    /// To the latest question that is open.
+    /// Answers the latest open question: the part's value, or `None` if it has none of those
+    /// wanted.
     Answer(Option<u32>),
     Advance,
 }
@@ -56,7 +58,7 @@ struct Question<Part> {
 }
 
 impl<Part> Question<Part> {
-    /// The values to ask about now. None, if the part's value is too large for a search.
+    /// The values to ask about now. Empty if the part's value is too large for a search.
     #[inline(always)]
     fn asked(&self) -> ValueSet {
         // An exact value is found by asking about one at a time: all at once would prune nothing.
@@ -64,12 +66,13 @@ impl<Part> Question<Part> {
     }
 }
 
-/// What a move leaves.
+/// The pieces that one move leaves: an option, in the terms of game theory.
 struct Choice {
     /// Its pieces of unknown value, the largest first.
     pieces: Range<usize>,
     /// The XOR of the values of its other pieces.
     known: u32,
+    /// The sum of the squares of the sizes of `pieces`. The least is tried first.
     effort: u64,
 }
 
@@ -158,7 +161,8 @@ impl<R: Impartial> Search<'_, '_, R> {
         Ok(Step::Advance)
     }
 
-    /// What follows once the values that were asked are ruled out, after listing so many `moves`.
+    /// The next step once all the values asked about are ruled out: ask about the next if the exact
+    /// value is wanted, or else answer no. `moves` is how many were listed to get here.
     #[inline(always)]
     fn after_ruling_out(
         &mut self,
@@ -174,7 +178,7 @@ impl<R: Impartial> Search<'_, '_, R> {
         Ok(Step::Answer(None))
     }
 
-    /// Stacks the unknown pieces of `parts`.
+    /// The choice that leaves `parts`. Its pieces of unknown value go on the stack.
     #[inline(always)]
     fn choice(&mut self, parts: impl IntoIterator<Item = R::Part>) -> Result<Choice> {
         let (start, mut known) = (self.pieces.len(), 0);
@@ -201,7 +205,8 @@ impl<R: Impartial> Search<'_, '_, R> {
         let Some(choice) = choices.last().filter(|_| !open.is_empty()) else {
             return self.finish(!open.is_empty());
         };
-        // A value that needs every choice to have a smaller one is ruled out by a no for those.
+        // The largest open value may need every choice left to supply a smaller one. It need not be
+        // asked about then: a no for the smaller ones rules it out too.
         let on_trial = open.least(choices.len());
         let wanted = on_trial.xor(choice.known).filter(|_| choice.pieces.len() == 1);
         let part = &self.pieces[choice.pieces.end - 1];

@@ -8,7 +8,7 @@ impl ValueSet {
     pub const END: u32 = u32::BITS;
     pub const NONE: Self = Self(0);
 
-    /// Empty if `value` does not fit.
+    /// The set of just `value`, or the empty set if it does not fit.
     #[inline]
     pub fn only(value: u32) -> Self {
         Self(1u32.unbounded_shl(value))
@@ -29,6 +29,7 @@ impl ValueSet {
         self.0 == 0
     }
 
+    /// The least value that is not in the set.
     #[inline]
     pub fn mex(self) -> u32 {
         self.0.trailing_ones()

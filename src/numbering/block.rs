@@ -7,7 +7,7 @@ use super::directory::Amounts;
 /// An index has as its digits the leaders' class, and then the rank of each other kind among the
 /// cells that are still free.
 #[derive(Clone)]
-#[repr(C)] // What ranking reads comes first, and so shares a cache line.
+#[repr(C)] // Keeps the fields that `rank` reads together at the front.
 pub(super) struct Block<const KINDS: usize, const COUNTERS: usize> {
     /// Where the block would start if its first class were number 0. It may wrap.
     pub origin: u64,
@@ -46,8 +46,9 @@ impl<const KINDS: usize, const COUNTERS: usize> Block<KINDS, COUNTERS> {
         }
     }
 
-    /// The quotient and remainder of `digits` by the radix of `kind`, whose product is at most
-    /// 2^63. Up to that, multiplying by the reciprocal is exact, and several times faster.
+    /// The quotient and remainder of `digits` by the radix of `kind`. Multiplying by the reciprocal
+    /// is several times faster than dividing, and exact while `digits` times the radix is at most
+    /// 2^63.
     #[inline(always)]
     pub fn divide(&self, digits: u64, kind: usize) -> (u64, u64) {
         let (ways, reciprocal) = self.ways[kind];

@@ -1,6 +1,6 @@
 //! Cutting a set of cells into parts that are small enough to look up in a table.
 
-/// A board of up to `SMALL` cells has chunks of 12, and a middling one is cut into bytes. A large
+/// A board of up to `SMALL` cells has chunks of 12, and one of up to 32 has chunks of 8. A larger
 /// board can be solved only with few pieces, so there each piece is a chunk.
 ///
 /// A table has an *entry* for each chunk and each set of cells within it.

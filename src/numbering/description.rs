@@ -96,7 +96,7 @@ impl Description {
             }
         }
         ensure_table(set_counts.iter().copied(), "ways to place the pieces of one kind")?;
-        // `Block::divide` needs this.
+        // `Block::divide` is exact only while an index times a radix is at most 2^63.
         let limit = (1 << 63) / set_counts.iter().copied().fold(1, u64::max);
 
         let leads = all().map(leading).collect();

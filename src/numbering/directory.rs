@@ -10,10 +10,10 @@ pub(super) struct Amounts<const KINDS: usize, const COUNTERS: usize> {
     pub counts: [u32; COUNTERS],
 }
 
-/// The bits below the key that add up the pieces.
+/// One weighted sum gives both the total of pieces, in this many low bits, and the key above them.
 const TOTAL_BITS: u32 = 24;
 
-/// Amounts are the digits of a key, with the counters last.
+/// A table of blocks, by a mixed-radix key whose digits are the amounts. Counters are the lowest.
 #[derive(Clone)]
 pub(super) struct Directory<const KINDS: usize, const COUNTERS: usize> {
     /// What one piece adds to the key and to the total.
@@ -45,8 +45,8 @@ impl<const KINDS: usize, const COUNTERS: usize> Directory<KINDS, COUNTERS> {
         Ok(directory)
     }
 
-    /// The only block that may have these `amounts`, and their total of pieces, with up to 64 of
-    /// each kind.
+    /// The only block that may have these `amounts`, and their total of pieces. No kind may have
+    /// more than 64.
     ///
     /// The block has them if its total is the same. A digit that is too large carries into the
     /// next, which lowers the total, so the digits need no tests of their own.

@@ -13,17 +13,17 @@ use crate::error::{Error, Result};
 /// The placements of the leaders that symmetries take to each other.
 #[derive(Clone)]
 pub(super) struct Class<const LEADERS: usize> {
-    /// The one that stands for all.
+    /// The representative placement.
     pub pieces: [u64; LEADERS],
     /// The symmetries that leave it as it is, but for the identity.
     pub stabiliser: u64,
 }
 
-/// Marks a placement that is not allowed. Its class is beyond the limit on tables.
+/// Marks a placement that is not allowed. It decodes to a class number too large to exist.
 const BARRED: u32 = u32::MAX;
 
-/// A placement's number has a digit for each kind, which counts through its sets, smaller ones
-/// first.
+/// A placement's number has one digit for each leading kind: the rank of that kind's set of cells
+/// among all its sets, with smaller sets first.
 #[derive(Clone)]
 pub(super) struct Leaders<const LEADERS: usize> {
     /// For each kind and each size, the digit of the first such set. The last entry is the radix.

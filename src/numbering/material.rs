@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Add, Mul};
 
-/// A combination's number fits a `u16`, with one to spare.
+/// A combination's number must fit a `u16`, in which `u16::MAX` stands for none.
 pub(super) const MAX_COMBINATIONS: usize = u16::MAX as usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

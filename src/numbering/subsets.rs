@@ -11,7 +11,8 @@ pub(super) fn binomial(cells: usize, chosen: usize) -> u64 {
     (0..chosen).fold(1, step) as u64
 }
 
-/// The sets of `size` cells, by rank. There must be as many as are taken.
+/// The sets of `size` cells, by rank. It does not stop at the edge of the board, so take at most
+/// [`binomial`] of them.
 pub(super) fn sets_of(size: usize) -> impl Iterator<Item = u64> {
     std::iter::successors(Some(!u64::MAX.unbounded_shl(size as u32)), |&set| {
         // The top of the lowest run moves up, and the rest of that run falls to the bottom.
@@ -36,7 +37,7 @@ impl<const CELLS: usize> Ranks<CELLS> {
         let term = |place| {
             let cells = members(Chunks::<CELLS>::cells(place % Self::ENTRIES));
             let terms = cells.zip(place / Self::ENTRIES + 1..);
-            // A term that does not fit belongs to a rank beyond the limit on tables.
+            // A term may overflow `u32`, but only for sets too many to pass the limit on tables.
             terms.filter_map(|(cell, nth)| binomials.get(cell)?.get(nth)).sum::<u64>() as u32
         };
         Self((0..Self::LEN).map(term).collect())

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 /// Each symmetry has a table of its own, so wide chunks would soon crowd the cache.
 type Chunks<const CELLS: usize> = super::chunks::Chunks<CELLS, 12>;
 
-/// A set of symmetries is the bits of a `u64`.
+/// The limit lets a set of symmetries be the bits of a `u64`.
 pub(super) const MAX_SYMMETRIES: usize = 64;
 
 /// Symmetry 0 is the identity.
@@ -60,7 +60,7 @@ impl<const CELLS: usize> Symmetries<CELLS> {
         self.inverses[symmetry]
     }
 
-    /// Maps the sets from `first` on.
+    /// Applies `symmetry` to `sets[first..]`, and leaves the earlier sets as they are.
     #[inline(always)]
     pub fn image<const N: usize>(
         &self,

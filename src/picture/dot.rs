@@ -44,7 +44,8 @@ impl<G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Picture<'_, G, S, P> {
                 let Some(target) = step.target else { continue };
                 let (source, target) = (NodeIndex::new(source), NodeIndex::new(target));
                 let text = (self.move_label)(&step.action);
-                // Moves to one family share an arrow. A best move is the first of its family.
+                // Moves to one family share an arrow. The best move is the first of them, so the
+                // arrow is already bold if it should be.
                 if let Some(edge) =
                     self.is_folded.then(|| graph.find_edge(source, target)).flatten()
                 {

@@ -18,7 +18,7 @@ pub(super) struct Outline<State, Move> {
     pub positions: Vec<Position<State, Move>>,
     /// The player whose strategy this is, unless it is the whole game.
     pub strategy_of: Option<Player>,
-    /// The size at which moves were left out, in words.
+    /// The limit at which the outline was cut, if it was, such as "200 positions".
     pub cut: Option<String>,
 }
 
@@ -31,7 +31,7 @@ pub(super) struct Position<State, Move> {
 pub(super) struct Step<State, Move> {
     pub action: Move,
     pub next: State,
-    /// The position that shows `next` or its twin, unless the outline is cut there.
+    /// The position that shows `next` or a symmetric copy of it, unless the outline is cut there.
     pub target: Option<usize>,
     /// Whether this is the strategy's move.
     pub is_chosen: bool,

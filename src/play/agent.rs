@@ -23,11 +23,11 @@ pub trait Agent<G: Game<P>, P: Payoff = Outcome> {
 #[derive(Clone, Debug)]
 pub struct Dice {
     random: fastrand::Rng,
-    /// All picks since a match last asked.
+    /// All picks since the last `take_roll`.
     roll: Roll,
 }
 
-/// A series of picks, as one of so many `outcomes`.
+/// A series of picks, encoded as one `outcome` out of `outcomes` equally likely ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Roll {
     outcome: u64,

@@ -17,13 +17,13 @@ pub(super) struct History<G: Game<P>, P: Payoff> {
     visits: Vec<u32>,
     habits: HashMap<u32, Habit<G::Move>>,
     replies: usize,
-    /// Whether each agent has moved differently in the same position on the same roll.
+    /// The players who have made different moves in the same position on the same roll.
     unpredictable: HashSet<Player>,
 }
 
 struct Habit<Move> {
     replies: HashMap<Roll, Move>,
-    /// The probability of the rolls that have come up.
+    /// The total probability of the rolls in `replies`.
     seen: f64,
 }
 

@@ -10,8 +10,8 @@ use crate::retrograde::Counts;
 use crate::solver::{Ending, Line};
 use crate::value::Player;
 
-/// When a position has been reached so often, play may be endless. An agent with a memory has had
-/// time to show it.
+/// The visits to one position after which the match tests whether play is endless. By then an agent
+/// whose moves depend on earlier play has had time to vary them.
 const VISITS_BEFORE_SEARCH: u32 = 50;
 const MAX_VISITS: usize = 1 << 20;
 /// For each ply played, the moves that a search for a way to end the game may follow.

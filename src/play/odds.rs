@@ -59,7 +59,7 @@ pub struct Odds<'s, G: Game<P>, S: ?Sized, P: Payoff = Outcome> {
     player: Player,
     style: Style,
     positions: Positions<G::State>,
-    /// For each position, the one that the likeliest trap leads to, if any has a chance.
+    /// For each position, the successor with the highest chance of winning, unless that is 0.
     traps: Vec<Option<u32>>,
     chance: f64,
 }

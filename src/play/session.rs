@@ -15,7 +15,7 @@ use crate::solver::Solver;
 use crate::value::Player;
 use crate::wording::margin;
 
-/// An opponent that comes back to a position so often, with no turn for the person, is in a loop.
+/// The game is drawn if the opponent reaches a position more often, with no turn for the person.
 const MOST_VISITS: u32 = 50;
 
 const HELP: &str = "Type one of the moves listed, or:
@@ -61,7 +61,8 @@ enum Turn<Move> {
 }
 
 impl<'a, G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Session<'a, G, S, P> {
-    /// Against the first best move, with positions and moves written by `Debug`.
+    /// A session whose opponent plays the first best move, with positions and moves written by
+    /// `Debug`.
     pub fn new(solver: &'a S) -> Self {
         Self {
             solver,

@@ -1,8 +1,8 @@
-//! Holding a sample of a file against the rules, since a label can be wrong.
+//! Checking a sample of a file against the rules, since a label can be wrong.
 //!
 //! To check a value one needs the values of its successors, which lie all over a large file. So a
-//! file keeps a digest of what the rules said at each of its landmarks, and checking reads no
-//! block. Files of version 1 have none, and a sample of their values is checked instead.
+//! file keeps a digest of what the rules said at each sampled position (a *landmark*), and checking
+//! reads no block. Files of version 1 have none, and a sample of their values is checked instead.
 
 use super::mix;
 use super::reader::Reader;
@@ -16,7 +16,7 @@ use crate::verify::contradiction;
 
 /// The positions that opening checks. If one in 500 is wrong, one such file in 3,000 slips through.
 pub(super) const SAMPLE: usize = 4000;
-/// Finals may be too rare for the sample, so one of each of this many kinds is added to it.
+/// Finals may be too rare to be sampled, so up to this many with different values are added.
 pub(super) const FINALS: usize = 8;
 /// How many positions are checked along a line from the start.
 const OPENING_PLIES: usize = 6;
@@ -34,13 +34,13 @@ pub(super) fn digest<G: Game<P>, P: Payoff>(
     };
     let mut sum = mix(hash(state));
     if game.outcome(state).is_none() {
-        // A state that is stuck differs from every one that was saved by having no moves.
+        // The error can be ignored: a stuck state has no moves, which changes its digest.
         _ = for_each_move(game, state, |_, next| sum = sum.wrapping_add(hash(&next)));
     }
     (mix(sum) >> 56) as u8
 }
 
-/// Checks the values along a line from the start, if the table holds that.
+/// Checks the values along one line from the start, and describes the first that is wrong.
 pub(super) fn opening_contradiction<G: Game<P>, P: Payoff>(
     solver: &impl Solver<G, P>,
 ) -> Result<Option<String>> {
@@ -67,7 +67,8 @@ fn value_contradiction<G: Game<P>, P: Payoff>(
     }
 }
 
-/// Whether a table that is about to be saved holds the start. It fails if opening would.
+/// Whether a table that is about to be saved holds the start. It fails if the values near the start
+/// are wrong, since the file could then not be opened.
 pub(super) fn holds_start<G: Game<P>, P: Payoff>(solver: &impl Solver<G, P>) -> Result<bool> {
     if solver.value(&solver.game().start()).is_err() {
         return Ok(false);
@@ -77,8 +78,8 @@ pub(super) fn holds_start<G: Game<P>, P: Payoff>(solver: &impl Solver<G, P>) -> 
 }
 
 impl Reader {
-    /// Comes before the other checks, because the states near the start are the game's own, while
-    /// the rules might choke on another game's.
+    /// Checks the values near the start. Call it first: it uses only the game's own states, while
+    /// the other checks read states from the file, on which the wrong game's rules might panic.
     pub fn audit_opening<G: Game<P>, P: Payoff>(&self, solver: &impl Solver<G, P>) -> Result<()> {
         if self.contents.holds_start { self.refuse(opening_contradiction(solver)?) } else { Ok(()) }
     }
@@ -101,8 +102,8 @@ impl Reader {
         self.refuse(contradiction(solver, state, *stored, drop)?)
     }
 
-    /// Checks the digests of this file's share of the sample, where `all_positions` are opened
-    /// together. `state_of` reads a landmark, and `name` is as in [`digest`].
+    /// Checks this file's share of the sample, in proportion to `all_positions`, the total of all
+    /// the files being opened. `state_of` reads a landmark, and `name` is as in [`digest`].
     pub fn audit_digests<G: Game<P>, P: Payoff>(
         &self,
         game: &G,
@@ -133,12 +134,12 @@ pub(super) fn sample(len: u64, used: u64, is_used: impl Fn(u64) -> bool) -> Vec<
     let mut random = fastrand::Rng::with_seed(0);
     if used > 2 * SAMPLE as u64 {
         let mut drawn = foldhash::HashSet::default();
-        // The count of draws matters only if `is_used` disagrees with `used`.
+        // The draws are capped so that this ends even if `is_used` disagrees with `used`.
         let draws = (0..4 * (len / used + 1) * SAMPLE as u64).map(|_| random.u64(..len));
         return draws.filter(|&it| is_used(it) && drawn.insert(it)).take(SAMPLE).collect();
     }
     let mut all: Vec<_> = (0..len).filter(|&it| is_used(it)).collect();
-    // Not `shuffle`, which draws other numbers where `usize` is shorter.
+    // Not `shuffle`, whose order differs on 32-bit platforms.
     (1..all.len()).for_each(|last| all.swap(last, random.u64(..=last as u64) as usize));
     all.truncate(SAMPLE);
     all

@@ -14,7 +14,7 @@ use crate::verify::MakeRoom;
 /// The number of a file, and of a block in it.
 type Key = (usize, usize);
 
-/// Threads that only read write to no shared memory, and blocks are unpacked outside the lock.
+/// The lock is sharded, so that hits do not contend. Blocks are unpacked outside it.
 pub(super) struct Cache<Block>(ShardedLock<Entries<Block>>);
 
 struct Entries<Block> {
@@ -22,7 +22,7 @@ struct Entries<Block> {
     /// The next to be evicted comes first, but gets a second chance if it has been used.
     queue: VecDeque<Key>,
     memory: usize,
-    /// The part of the budget that something else is using.
+    /// The bytes of the budget that are lent to a running `verify`.
     reserved: usize,
 }
 
@@ -38,7 +38,7 @@ impl<Block> Cache<Block> {
         Self(ShardedLock::new(Entries { blocks, queue, memory: 0, reserved: 0 }))
     }
 
-    /// Runs a proof, and gives up as much memory as that takes meanwhile.
+    /// Runs `prove`, and evicts blocks to make room for the memory that it asks for.
     pub fn lend_memory(
         &self,
         budget: &Budget,
@@ -58,7 +58,7 @@ impl<Block> Cache<Block> {
         entries.evict(budget);
     }
 
-    /// Looks at a block. If it is not kept, `read` gives it and its size.
+    /// Calls `look` on a block. On a miss, `read` gives the block and its size in bytes.
     #[inline]
     pub fn with<T>(
         &self,

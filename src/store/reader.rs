@@ -1,5 +1,5 @@
-//! Reading a file a block at a time. Every length is held against the size of the file, and every
-//! byte against a checksum, before it is believed.
+//! Reading a file a block at a time. Every length is checked against the size of the file, and
+//! every byte against a checksum, before it is used.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -21,7 +21,7 @@ pub(super) struct Reader {
     pub contents: Contents,
     /// Where each block lies, and its checksum.
     blocks: Vec<(Range<u64>, u32)>,
-    /// `None` if it is opened anew for each block.
+    /// `None` after [`close`](Self::close): the file is then opened anew for each block.
     file: Option<Mutex<File>>,
 }
 
@@ -99,8 +99,7 @@ impl Reader {
         value.map(|&value| Value(value)).ok_or_else(|| self.corrupted())
     }
 
-    /// States or indices that passed their checksum. If they make no sense, they are another
-    /// game's.
+    /// Decodes states or indices. They passed their checksum, so a failure means another game.
     pub fn deserialise<Item: DeserializeOwned>(&self, bytes: &[u8]) -> Result<Item> {
         match postcard::take_from_bytes(bytes) {
             Ok((item, [])) => Ok(item),

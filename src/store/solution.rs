@@ -60,7 +60,7 @@ pub(super) fn block_of(hash: u64, blocks: usize) -> usize {
     (hash >> 32) as usize % blocks.max(1)
 }
 
-/// What stands for a state in a [`digest`].
+/// The number that identifies a state, and all that fold with it, in a [`digest`].
 pub(super) fn name_of<G: Game<P, State: Serialize>, P: Payoff>(game: &G, state: &G::State) -> u64 {
     stable_hash(&game.canonical(state.clone()))
 }
@@ -126,7 +126,7 @@ pub(crate) fn save_part<G: Game<P, State: Serialize + DeserializeOwned>, P: Payo
     draft.write(contents, (blocks, block), &budget, check)
 }
 
-/// The first position of each of a few outcomes.
+/// The first final with each winning score, for up to [`FINALS`] scores.
 fn finals(values: &Values) -> impl Iterator<Item = usize> {
     let mut finals = BTreeMap::new();
     for position in 0..values.len() {

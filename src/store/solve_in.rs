@@ -84,7 +84,7 @@ fn solve_stage<G: Indexed<P>, P: Payoff>(
         file.load(budget, |more| gauge.check(0, memory.saturating_add(more)))
     })?;
     gauge.held.set(0);
-    // A stage that was solved just in time is not lost.
+    // Ignore the time limit while writing, so that a finished stage is not lost.
     let check = |_| match gauge.check(table.positions, table.memory()) {
         Err(Error::Stopped { limit: Limit::Time, .. }) => Ok(()),
         result => result,

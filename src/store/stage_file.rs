@@ -21,7 +21,7 @@ use crate::value::Value;
 const BLOCK_BITS: u32 = 14;
 const OLD_BLOCK_BITS: u32 = 13;
 
-/// The bytes of each code, in a file with this many.
+/// The bytes that each code takes, in a file with this many different `codes`.
 fn width_for(codes: usize) -> usize {
     (codes.next_power_of_two().ilog2() as usize).div_ceil(8).max(1)
 }
@@ -82,8 +82,8 @@ pub(super) fn write<G: Indexed<P>, P: Payoff>(
     draft.write(contents, (blocks, block), budget, check)?.publish()
 }
 
-/// An index for each of a few values that are a final's or, since finals need no index, a move from
-/// one.
+/// One index for each of up to [`FINALS`] values that end the game in 0 or 1 plies. The latter
+/// count because a game need not index its finals.
 fn endings(tables: &[Table]) -> impl Iterator<Item = u64> {
     let mut endings = BTreeSet::new();
     for (number, table) in tables.iter().enumerate() {
@@ -94,7 +94,7 @@ fn endings(tables: &[Table]) -> impl Iterator<Item = u64> {
     endings.into_iter().take(FINALS).filter_map(first_index)
 }
 
-/// Codes of `width` bytes each, the lowest first.
+/// Little-endian codes of `width` bytes each.
 pub(super) struct Block {
     bytes: Vec<u8>,
     width: usize,
@@ -148,7 +148,7 @@ impl StageFile {
         Ok(Self { reader, indices, unused, block_bits, width })
     }
 
-    /// Checks this file's share of the sample, where `all_positions` are opened together.
+    /// [`Reader::audit_digests`], for landmarks that are indices.
     pub fn audit_digests<G: Indexed<P>, P: Payoff>(
         &self,
         game: &G,

@@ -45,7 +45,7 @@ impl Draft {
             let file =
                 tempfile::Builder::new().prefix(prefix).make_in(folder_of(&target), |path| {
                     let mut options = File::options();
-                    // Nobody else may open it before it has its permissions.
+                    // Keep it private until the old file's permissions are copied to it.
                     #[cfg(unix)]
                     if permissions.is_some() {
                         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);

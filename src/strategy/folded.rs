@@ -37,7 +37,7 @@ type Family<State> = (State, Player);
 pub struct FoldedStrategy<State, Move> {
     player: Player,
     start: State,
-    /// The family to move to from each.
+    /// For each family that is covered, the family to move to.
     targets: HashMap<Family<State>, Family<State>>,
     entries: Vec<(State, Move)>,
 }
@@ -56,8 +56,8 @@ impl<State: Clone + Eq + Hash + Debug, Move: Eq> Strategy<State, Move> {
     ) -> Result<FoldedStrategy<State, Move>> {
         let meter = budget.start()?;
         let bytes_each = 3 * (size_of::<Family<State>>() + meter.heap_of(game, &self.start));
-        // Of each family, the position whose lines are first followed to their ends sets the move.
-        // Its lines then pass only through families that were set earlier, so no loop is added.
+        // A family takes the move of its first position in depth-first postorder. That position's
+        // lines pass only through families that already have a move, so no loop is added.
         let (mut targets, mut seen) = (HashMap::default(), HashSet::default());
         let mut waiting = vec![(self.start.clone(), None)];
         while let Some((state, target)) = waiting.pop() {

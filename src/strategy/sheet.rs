@@ -43,7 +43,7 @@ pub struct Sheet<'g, G: Game<P>, P: Payoff = Outcome> {
     size: Size,
 }
 
-/// The size of a tree. Both counts stop at their maximum, far past any that is reported.
+/// The size of a tree. Both counts saturate, far above the 2^64 up to which they are reported.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Size {
     lines: u128,
@@ -88,7 +88,7 @@ impl<'g, G: Game<P>, P: Payoff> Sheet<'g, G, P> {
         let size = tree_of(start).ok_or_else(|| inconsistent(start))?.size;
         let strategy = Strategy::follow(game, winner, start, &meter, |state| {
             let own = tree_of(state).ok_or_else(|| inconsistent(state))?;
-            // The turn rules out a loop among trees too large to tell apart.
+            // Saturated sizes compare equal, so the order is needed to rule out a loop.
             let is_subtree =
                 |tree: Tree| tree.size.plus(Size::ROOT) == own.size && tree.order < own.order;
             game.successors(state)
@@ -154,7 +154,7 @@ impl<'g, G: Game<P>, P: Payoff> Sheet<'g, G, P> {
 #[derive(Clone, Copy)]
 struct Tree {
     size: Size,
-    /// When it was found.
+    /// How many trees were found before it.
     order: u32,
 }
 

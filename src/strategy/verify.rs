@@ -19,8 +19,10 @@ enum Step<State, Move> {
 }
 
 enum Visit {
+    /// It is on the line being followed, so reaching it again closes a loop.
     OnLine,
-    /// With the plies of the longest line from here that ends in just the promised score.
+    /// All its lines are checked. Holds the plies of the longest that ends in exactly the promised
+    /// score, if any does.
     Proven(Option<u32>),
 }
 
@@ -168,7 +170,7 @@ impl<State: Clone + Eq + Hash + Debug, Move: Clone + Eq + Debug> Strategy<State,
     }
 }
 
-/// The plies of the longest line from a visited `state` that ends in just `score`.
+/// The plies of the longest line from a visited `state` that ends in exactly `score`.
 fn plies_from<G: Game<P>, P: Payoff>(
     game: &G,
     visits: &HashMap<G::State, Visit>,

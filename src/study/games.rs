@@ -11,7 +11,8 @@ use crate::wording::grouped;
 /// The counts are added up this many decimal digits at a time.
 const DIGITS_PER_PASS: usize = 18;
 const BASE: u128 = 10u128.pow(DIGITS_PER_PASS as u32);
-/// A count of more than eight passes is made only if they follow no more moves than this in all.
+/// A count that needs over [`FREE_PASSES`] is exact only if its passes visit at most this many
+/// moves.
 const MOST_WORK: usize = 1 << 28;
 const FREE_PASSES: usize = 8;
 /// A longer count is printed as a power of ten.
@@ -50,7 +51,7 @@ pub(super) fn count(moves: &Edges, held: usize, meter: &Meter) -> Result<Games> 
     let memory = held + moves.len() * size_of::<(u64, f64, u32, u32)>();
     let tick = |step| meter.tick(step, moves.len(), memory);
     meter.check(moves.len() as u64, memory)?;
-    // Where each move fills a cell, it leads to a position found later, and no sorting is needed.
+    // In many games every move leads to a position that was found later, so try without sorting.
     let last_first = (0..moves.len() as u32).rev();
     if let Some(games) = add_up(moves, last_first, |position, next| next > position, tick)? {
         return Ok(games);

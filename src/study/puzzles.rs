@@ -10,7 +10,7 @@ use crate::solver::{Solver, inconsistent, moves_that_keep, timed_by};
 use crate::symmetry::fold;
 use crate::value::Value;
 
-/// The positions to visit where the solver holds fewer, as a search does.
+/// The least default limit on positions visited. It matters for a search, which stores few.
 const USUAL_LIMIT: u64 = 200_000;
 
 /// Looks for positions that the mover wins in exactly so many plies, with only one best move.
@@ -122,7 +122,7 @@ impl PuzzleSearch {
                     None => break,
                 }
             }
-            // A score takes a search to the end of the game, which is cheap only near that end.
+            // Finding a score takes a search to the end of the game, so try late positions first.
             if P::IS_SCORED {
                 postponed.extend(line.drain(..line.len().saturating_sub(2 * self.plies as usize)));
             }

@@ -14,9 +14,9 @@ use crate::symmetry::fold;
 pub(super) struct Tour<State, Move> {
     pub stops: Vec<Stop<State, Move>>,
     families: States<State>,
-    /// Where games can branch off, nearest to the start first, and then by lot.
+    /// The stops at which a new game can begin, as (plies, random tie-break, stop), least first.
     waiting: BinaryHeap<Reverse<(u32, u32, usize)>>,
-    /// Where the latest game goes on.
+    /// The next stop of the current game.
     onward: Option<usize>,
     random: fastrand::Rng,
 }

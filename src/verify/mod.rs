@@ -25,10 +25,11 @@ pub(crate) use tables::verify_tablebase;
 /// The states that a thread takes at a time.
 pub(crate) const PAGE: usize = 256;
 
-/// What takes each stored state of a page, with its stored value.
+/// A callback for each stored state of a page, with its stored value.
 pub(crate) type Visit<'v, State> = &'v mut dyn FnMut(&State, Value) -> Result<()>;
 
-/// Tells a table the bytes that a proof is about to hold. It returns those that it cannot give up.
+/// Asks a table to make room for the bytes that a proof needs. Returns the bytes of its own that
+/// the table cannot free.
 pub(crate) type MakeRoom<'m> = &'m dyn Fn(usize) -> usize;
 
 /// Which states a proof covers.

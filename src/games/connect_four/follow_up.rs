@@ -48,7 +48,8 @@ impl<B: Bits> FollowUp<B> {
             leader_lines |= lines(leaders, step) & !shape.above(sure);
             follower_lines |= sure;
         }
-        // The leader must open one column with a threat, and the pair under each other stays free.
+        // The game ends when the leader must play under one of these threats. Under each of the
+        // others, two cells are then still free.
         let decisive = (threats & upper & !unreachable).count();
         let plies = (free & !unreachable).count() - 2 * decisive.saturating_sub(1);
         Self { leader_lines, is_possible: !is_odd | mending.any(), follower_lines, plies }

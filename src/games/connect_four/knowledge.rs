@@ -57,8 +57,8 @@ impl<B: Bits> Ranked for ConnectFour<B> {
     }
 }
 
-/// What taking `cell` leaves, and the least and the most that `mover` then gets. The move must
-/// neither win nor let the opponent win at once.
+/// What taking `cell` leaves, and the least and the most that `mover` then gets. The result is
+/// meaningless if the move wins, or lets the opponent win at once.
 #[inline(always)]
 fn judge<B: Bits>(
     shape: &Shape<B>,

@@ -35,6 +35,7 @@ impl<B: Bits> Aftermath<B> {
         // A threat just above one of the opponent's never comes into play.
         let useful = threats & !(their_threats << 1);
         let forced_reply = threats & playable;
+        // The new threats that the opponent gains by making the forced reply.
         let gifts = shape.threats(theirs | forced_reply) & free & !their_threats & !forced_reply;
         let if_following = |term: i64| if follow_up.is_possible { term } else { 0 };
 

@@ -15,7 +15,7 @@ pub(super) struct Shape<B> {
     pub top_parity: B,
     /// The shifts along a row and along both diagonals.
     pub slants: [u32; 3],
-    /// The cells of each of the middle columns, and the number of the first.
+    /// The cells of each of the middle `LANES` columns, and the number of the first such column.
     pub lanes: [B; LANES],
     pub first_lane: usize,
     /// For each of them, the columns between it and the nearer edge.

@@ -76,7 +76,8 @@ impl Cram {
         self.columns <= self.rows
     }
 
-    /// The first cell of each domino that fits along a line, and of each that fits across two.
+    /// The *slots*: the first cell of each domino that fits along a line, and of each that fits
+    /// across two.
     #[inline]
     fn slots(&self, free: u64) -> (u64, u64) {
         (free & free >> 1 & self.has_next, free & free >> self.width)

@@ -2,7 +2,8 @@
 
 use super::Cram;
 
-/// Regions that only needless slots join are parted first, since that can make more cells spare.
+/// The regions of a set of cells. `joined` is first split at the `needless` slots, since that can
+/// make more cells spare. Each piece then loses those and goes to `parted`, to be split again.
 pub(super) struct Regions<'g> {
     game: &'g Cram,
     needless: u64,
@@ -100,7 +101,8 @@ impl Cram {
         }
     }
 
-    /// The independent regions, without their spare cells, and but for those that are plainly 0.
+    /// The independent regions, without their spare cells. Those that a mirror strategy shows to
+    /// have the value 0 are left out.
     #[inline(always)]
     pub(super) fn regions(&self, free: u64) -> Regions<'_> {
         let free = self.without_spare_cells(free);

@@ -10,7 +10,7 @@ const CHUNK: u32 = 6;
 /// A set as it is, mirrored within its lines, transposed, and mirrored and then transposed.
 #[derive(Clone, Copy, Default)]
 struct Images {
-    /// The first is the exception: it has all the cells moved into the first line.
+    /// Lane 0 would be the set itself, so instead it has the cells projected onto the first line.
     forward: u64x4,
     /// With the order of the bits reversed, which is a half turn.
     backward: u64x4,

@@ -98,7 +98,7 @@ impl<Set: Cells> Axis<Set> {
         let (mut chosen, mut run, mut stride) = (dominoes & !overlapping, overlapping, 1);
         for _ in 1..(Set::LONGEST_SIDE - 1).next_power_of_two().ilog2() {
             (run, stride) = (run & run.forward(stride * self.step), stride * 2);
-            // A branch would keep the other sets out of vector registers.
+            // Only `u128` stops early: a branch would keep `u64` and `Pair` from being vectorised.
             if Set::LONGEST_SIDE > u64::LONGEST_SIDE && run == Set::NONE {
                 break;
             }

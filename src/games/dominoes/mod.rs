@@ -178,12 +178,14 @@ impl Game for Dominoes {
 
     #[inline(always)]
     fn key(&self, board: &Board) -> Option<u64> {
-        // Few cells keep the key narrow enough for a small table.
+        // Only boards of up to 52 cells have a key, since a wider one would not pack into a small
+        // table.
         (self.cells >> 52 == 0).then_some(board.0 as u64)
     }
 }
 
-/// The covered cells are the index. An odd number of them is never used, so one cell is left out.
+/// The covered cells are the index. Their count is even, so the first cell follows from the rest
+/// and is left out.
 impl Indexed for Dominoes {
     fn index_count(&self) -> u64 {
         u64::try_from(self.cells / 2 + 1).unwrap_or(u64::MAX)

@@ -67,7 +67,7 @@ impl Territory {
             (other.after(unused & walled_before), other.before(unused & walled_after));
         let (one, two) = (first | second, first & second);
         let wholly_exposed = own.placements(exposed);
-        // That counts only for a domino that no move spoils together with another area.
+        // Such cells count only for a domino that cannot be spoiled together with another area.
         let lone = vulnerable & !own.touching(vulnerable, other.beside(used));
         let (plus_one, plus_two) =
             (own.touching(lone, one), own.touching(lone, two) | lone & own.placements(one));
@@ -100,7 +100,7 @@ impl Territory {
     /// By how many half-moves the player is surely ahead. From zero up, that is a win.
     #[inline(always)]
     pub fn lead(&self, moves_first: bool) -> i64 {
-        // Of the areas of one kind the player gets every second, and the turn passes on.
+        // The players take the areas of each kind in turn. `turn` is 1 if this player picks next.
         let turn = i64::from(moves_first);
         let (shelters, turn) = ((self.shelters + turn) >> 1, (self.shelters + turn) & 1);
         let double_blows = (self.cover[0] + 1 - turn) >> 1;

@@ -26,7 +26,8 @@ pub struct Board {
     mover: Player,
 }
 
-/// In one piece, which is faster than the derived hash of each array with its length.
+/// Faster than the derived hash, which writes each array with its length. Two's store is left out,
+/// since it follows from the rest.
 impl std::hash::Hash for Board {
     #[inline]
     fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {

@@ -21,7 +21,7 @@ pub struct Quixo {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "store", derive(serde::Serialize, serde::Deserialize))]
 pub struct Board {
-    /// The mover's cubes come first.
+    /// The mover's cubes are in the low half.
     cubes: Cells,
     mover: Player,
 }
@@ -46,7 +46,7 @@ struct Slide {
     rotation: u32,
 }
 
-/// Copies the first player's cells to the second's.
+/// Multiplying by this copies a mask from the low half to the high half.
 const BOTH: Cells = 0x1_0001;
 
 impl Slide {

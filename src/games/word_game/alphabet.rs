@@ -10,7 +10,8 @@ use crate::{Error, Result};
 
 /// Mere accents and ligatures in French, Italian, Spanish, Portuguese, Dutch and English.
 const ACCENTED: &str = "ÉÈÂÀÁÃÇÊËÌÍÎÏÒÓÔÕÙÚÛÜŸŒẞ";
-/// Signs of an alphabet in which some of those are letters after all, and which ones.
+/// Letters that reveal a language, each with those of [`ACCENTED`] that are letters of their own in
+/// it.
 const ALPHABETS: [(&str, &str); 7] = [
     ("ÄÖÜ", "ÕÜ"),             // German, Estonian
     ("ĞİŞ", "ÇÜ"),             // Turkish
@@ -51,7 +52,8 @@ impl Alphabet {
         Ok(Self { accents, own_letters: own.into_iter().collect() })
     }
 
-    /// The alphabet that normalised `words` show. What at most one in a hundred has is a loan.
+    /// Infers the alphabet from normalised `words`. Letters that at most one word in a hundred has
+    /// are put down to loanwords.
     pub fn inferred<'w>(words: impl ExactSizeIterator<Item = &'w str>, accents: Accents) -> Self {
         let most_loanwords = words.len() / 100;
         let (mut words_with, mut words_with_unusual) = (BTreeMap::new(), 0);
@@ -61,7 +63,7 @@ impl Alphabet {
             for (place, letter) in word.char_indices().filter(|&(_, c)| is_extended_latin(c)) {
                 let letter = capital_of(letter);
                 has_unusual |= !ACCENTED.chars().any(|accented| accented == letter);
-                // Here French and Spanish write it too, as in aigüe, capharnaüm and pingüino.
+                // After a, g or q, ü is no sign of German: see aigüe, capharnaüm and pingüino.
                 let is_diaeresis =
                     letter == 'Ü' && word[..place].ends_with(['a', 'g', 'q', 'A', 'G', 'Q']);
                 let count = words_with.entry(letter).or_insert(0);
@@ -76,7 +78,7 @@ impl Alphabet {
         let is_common =
             |letter| words_with.get(&letter).is_some_and(|&count| count > most_loanwords);
         let is_own = |&letter: &char| match letter {
-            // It changes every i of the list, so other letters cannot vouch for it.
+            // İ changes how every i is read, so it must be common itself.
             'İ' => is_common(letter),
             _ if !ACCENTED.contains(letter) => words_with_unusual > most_loanwords,
             _ => ALPHABETS
@@ -139,7 +141,7 @@ impl Alphabet {
 pub(super) fn normalised(text: &str) -> Cow<'_, str> {
     let is_invisible =
         |c| matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe00}'..='\u{fe0f}');
-    // In UTF-8 the letters À to ÿ start with 0xc3, and every other sign beyond ASCII otherwise.
+    // À to ÿ need no normalising, and they are the only characters whose UTF-8 starts with 0xc3.
     if text.is_ascii()
         || text.bytes().all(|byte| byte < 0xc0 || byte == 0xc3)
         || (is_nfkc_quick(text.chars()) == IsNormalized::Yes && !text.contains(is_invisible))
@@ -154,7 +156,7 @@ pub(super) fn normalised(text: &str) -> Cow<'_, str> {
             _ => decompose_compatible(letter, |part| parts.push(part)),
         }
     }
-    // Most programs give the small İ a second dot.
+    // Most programs lower-case İ to i and a combining dot.
     parts.replace("i\u{307}", "İ").nfc().collect()
 }
 

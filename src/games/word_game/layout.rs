@@ -7,7 +7,7 @@ use crate::{Error, Result};
 
 const QUOTES: [(char, char); 6] =
     [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’'), ('«', '»'), ('„', '“')];
-/// A table's header is looked for in so many rows, and judged by so many below it.
+/// A header is looked for in the first `HEADING_ROWS`, and judged by `SAMPLED_ROWS` more.
 const HEADING_ROWS: usize = 10;
 const SAMPLED_ROWS: usize = 100;
 /// A total is looked for in so many columns, each of which costs a pass over the table.
@@ -81,12 +81,12 @@ struct Table<'t> {
     /// Any rows above it are a title.
     header_row: usize,
     separator: char,
-    /// The one that has the words.
+    /// The column that has the words.
     column: usize,
 }
 
 impl<'t> Table<'t> {
-    /// A header is known in any language by a name that stands above numbers or phrases.
+    /// Finds a header, in any language, by a cell that names a column of numbers or phrases.
     fn find(text: &'t str) -> Result<Option<Self>> {
         let rows: Vec<_> = rows(text).take(HEADING_ROWS + SAMPLED_ROWS).collect();
         for (header_row, &header) in
@@ -198,7 +198,8 @@ fn rows(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_line_end).filter(|row| row.contains(|c| !is_padding(c) && !is_separator(c)))
 }
 
-/// Splits at separators, except those between a pair of double quotes on one line, and unwraps.
+/// Splits at separators, except those between a pair of double quotes on one line. Each cell comes
+/// without its padding and quotes.
 fn cells(text: &str, is_separator: impl Fn(char) -> bool) -> impl Iterator<Item = &str> {
     let mut rest = Some(text);
     std::iter::from_fn(move || {

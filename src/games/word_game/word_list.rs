@@ -6,7 +6,7 @@ use super::alphabet::{Accents, Alphabet, is_word, normalised};
 use super::layout::for_each_entry;
 use crate::{Error, Result};
 
-/// Capitals can triple a text, and its letters must still fit 32-bit numbers.
+/// Upper-casing can triple the length of a text, and offsets into it must still fit a `u32`.
 const MAX_BYTES: usize = 1 << 30;
 /// How many skipped entries are kept to be named, and how many characters of each.
 const SKIPPED_KEPT: usize = 5;
@@ -76,7 +76,7 @@ impl WordList {
     ///
     /// # Errors
     ///
-    /// As [`parse`](Self::parse), or [`Error::Invalid`] if a stated letter is none.
+    /// As [`parse`](Self::parse), or [`Error::Invalid`] if a stated letter is not alphabetic.
     pub fn parse_with(text: &str, options: &ListOptions) -> Result<Self> {
         ensure_fits(text.len())?;
         let (mut written, mut words) = (String::with_capacity(text.len()), Vec::new());

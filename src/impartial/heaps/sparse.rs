@@ -17,7 +17,7 @@ const SCAN_SPEED: i64 = 8;
 const SCANS_WORTH_MARKING: u32 = 3;
 const VALUES: usize = 1 << u16::BITS;
 
-/// The bits that decide a colour, out of [`features`].
+/// A mask of [`features`]. A heap's colour is the parity of the bits under it.
 #[derive(Clone, Copy, Default)]
 struct Colouring(usize);
 
@@ -39,7 +39,7 @@ pub(super) struct SparseSpace {
     /// A power of two above every value, and so above the XOR of any two.
     bound: usize,
     splitting_takes: Vec<usize>,
-    /// How many of the most uneven splits are marked, as a multiple of 4.
+    /// How many of the most uneven splits are always marked in `is_option`. A multiple of 4.
     marked: usize,
     colouring: Colouring,
     odd_is_rare: bool,
@@ -145,11 +145,12 @@ impl SparseSpace {
         let mut surplus = vec![0i64; 2 * self.bound];
         self.values.iter().enumerate().for_each(|(heap, &it)| surplus[features(heap, it)] += 1);
         walsh_hadamard(&mut surplus);
-        // Now each colouring has its even heaps less its odd ones.
+        // Now `surplus[bits]` is the count of even heaps less that of odd ones, in that colouring.
         let heaps = self.values.len() as i64;
         let cost = |bits: usize| {
             let (even, odd) = ((heaps + surplus[bits]) / 2, (heaps - surplus[bits]) / 2);
-            // A heap costs a whole scan if its own value is an even one for the rest of a take.
+            // No split has the heap's own value, so a scan for it runs to the end. That scan is
+            // made whenever the value's colour is even for the tokens that the take leaves.
             let scans = |take: &usize| if bits & take & 1 == 0 { even } else { odd };
             let of_take = |take| even.min(odd) + scans(take) / (2 * SCAN_SPEED);
             self.splitting_takes.iter().map(of_take).sum::<i64>()
@@ -161,7 +162,7 @@ impl SparseSpace {
     }
 }
 
-/// The length, if all are true.
+/// The index of the first `false`, or the length if there is none.
 #[inline(always)]
 fn first_false(marks: &[bool]) -> usize {
     let words = marks.as_chunks::<8>().0.iter().map(|it| u64::from_le_bytes(it.map(u8::from)));
@@ -175,7 +176,7 @@ fn first_false(marks: &[bool]) -> usize {
     checked + marks[checked..].iter().take_while(|&&mark| mark).count()
 }
 
-/// Whether two values that are equally far from the ends add up to `value`.
+/// Whether two values that are equally far from the ends XOR to `value`.
 #[inline(always)]
 fn has_split(values: &[u16], value: u16) -> bool {
     #[inline(always)]

@@ -15,22 +15,23 @@ use crate::storage::Edges;
 use policy::Component;
 use shape::Shape;
 
-/// The visits to moves at which a loop is given up, if it has had its sweeps.
+/// A loop is given up after about this many visits to moves, but not before [`MIN_SWEEPS`] sweeps.
 const MAX_VISITS: usize = 1 << 30;
 const MIN_SWEEPS: usize = 1 << 10;
 /// The sweeps before elimination is first tried.
 const FIRST_SWEEPS: usize = 64;
-/// About as many visits to moves take the time of one step of elimination.
+/// One step of elimination takes about as long as this many visits to moves.
 const VISITS_PER_STEP: usize = 8;
-/// What the analysis of a graph holds at most, besides two more copies of its moves.
+/// The most memory that the analysis takes for a position, besides two more copies of the moves.
 const BYTES_PER_POSITION: usize = 80;
 
 /// What happens in a position.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Turn {
     Won,
+    /// The player can no longer win.
     Over,
-    /// The player takes the likeliest move.
+    /// The player takes the move with the highest chance of winning.
     Choice,
     /// With probability `randomness` any move is played, and otherwise one of the first `best`.
     Chance {
@@ -60,7 +61,7 @@ pub(super) fn solve(
     let mut chances = Chances::new(&shape);
     let components = shape.open_components();
     let lists = || (0..components.len() as u32).map(|number| components.of(number));
-    // Each loop may widen the range by its share of the tolerance.
+    // Each loop may widen the interval by a share of the tolerance, in proportion to its size.
     let share = tolerance / 2.0 / components.edge_count() as f64;
     for (number, members) in lists().enumerate() {
         meter.tick(number, turns.len(), held)?;
@@ -71,7 +72,7 @@ pub(super) fn solve(
     }
     let [lower, upper] = chances.intervals[0];
     if upper - lower > tolerance {
-        // Rounding, in a loop with choices that are as good as each other.
+        // Only rounding leaves such a gap, in a loop whose choices are nearly equally good.
         let limit = (1.0 / (upper - lower)) as u64;
         return Err(Error::TooLarge {
             what: "for 1 / tolerance, where close choices recur so often",
@@ -103,7 +104,7 @@ impl<'a> Chances<'a> {
         Self { shape, intervals, picks: vec![0; shape.turns.len()] }
     }
 
-    /// Takes a position's range from those of its successors.
+    /// Computes a position's interval from those of its successors.
     fn update(&mut self, position: u32) {
         let (links, mut interval) = (self.shape.links.of(position), [0.0; 2]);
         if self.shape.turns[position as usize] == Turn::Choice {
@@ -123,8 +124,8 @@ impl<'a> Chances<'a> {
         self.intervals[position as usize] = interval.map(|chance| chance.min(1.0));
     }
 
-    /// Gives sweeps and elimination ever more time in turn, until one of them has made the ranges
-    /// of `members` at most `slack` wider than those of the loop's exits.
+    /// Gives sweeps and elimination ever more time in turn, until one of them has made the
+    /// intervals of `members` at most `slack` wider than those of the loop's exits.
     fn solve_loop(
         &mut self,
         members: &[u32],

@@ -3,7 +3,7 @@
 //! Elimination only adds, multiplies and divides (Grassmann, Taksar and Heyman), so it loses no
 //! digits however rarely the loop is left. Comparing two choices does: a gain too small to see can
 //! add up over many rounds. So the upper bounds come from a second iteration, in which each
-//! departure from the best policy found earns more than rounding can hide.
+//! departure from the best policy found earns a bonus larger than any rounding error.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
@@ -15,15 +15,15 @@ use super::shape::Shape;
 use super::{Interval, Turn};
 use crate::error::Result;
 
-/// A gain of less than this part of a chance may be rounding.
+/// A relative gain below this may be a rounding error.
 const NOISE: f64 = 4.0 * f64::EPSILON;
 const BONUS: f64 = 2.0 * NOISE;
-/// What elimination holds for a position or a link, and how often it looks at the budget.
+/// The memory that elimination takes for a position and a link, and how often it checks the budget.
 const BYTES_PER_ROW: usize = 512;
 const BYTES_PER_LINK: usize = 48;
 const STEPS_PER_CHECK: usize = 1 << 14;
 
-/// A strongly connected component. Its positions go by their places among `members`.
+/// A strongly connected component. A position's *place* is its index in `members`.
 pub(super) struct Component<'a> {
     shape: &'a Shape<'a>,
     members: &'a [u32],
@@ -40,10 +40,10 @@ struct Row {
     gain: Scaled,
 }
 
-/// One side of the ranges, and the steps that are left for it.
+/// The search for the lower bounds or for the upper bounds, and the steps that it may still take.
 struct Attempt<'a> {
     intervals: &'a [Interval],
-    /// For the upper side, the policy that it pays to depart from.
+    /// For the upper bounds, the policy found for the lower. Departing from it earns [`BONUS`].
     base: Option<&'a [u32]>,
     steps: usize,
     check: &'a dyn Fn(usize) -> Result<()>,
@@ -68,7 +68,7 @@ impl<'a> Component<'a> {
         self.places.contains_key(&position)
     }
 
-    /// Sets the members' ranges and picks, unless a side takes more than `steps`.
+    /// Sets the members' intervals and picks. Returns `false` if either bound takes over `steps`.
     pub fn solve(
         &self,
         intervals: &mut [Interval],
@@ -80,6 +80,7 @@ impl<'a> Component<'a> {
         let attempt = Attempt { intervals, base: None, steps, check };
         let Some(lower) = self.improve(&mut policy, attempt)? else { return Ok(false) };
         let attempt = Attempt { intervals, base: Some(&policy), steps, check };
+        // With no choice and exact exits, the upper bounds equal the lower.
         let is_plain = |&member: &u32| {
             let is_exact = |&next: &u32| intervals[next as usize][0] == intervals[next as usize][1];
             !self.is_choice(member)
@@ -107,12 +108,14 @@ impl<'a> Component<'a> {
         self.shape.turns[member as usize] == Turn::Choice
     }
 
-    /// Improves `policy` for as long as that shows, and returns its chances.
+    /// Improves `policy` until no gain exceeds [`NOISE`]. Returns its chances, or `None` if the
+    /// steps run out.
     fn improve(&self, policy: &mut [u32], mut attempt: Attempt) -> Result<Option<Vec<f64>>> {
         let is_above = |chance: f64, other: f64| chance > other * (1.0 + NOISE);
         let mut records = vec![-1.0; policy.len()];
         while let Some(chances) = self.eliminate(self.rows(policy, &attempt), &mut attempt)? {
-            // Without a new record, rounding could have two equal choices take turns for ever.
+            // Stop unless some chance beats its best so far, or else rounding could make two equal
+            // choices alternate for ever.
             if !chances.iter().zip(&records).any(|(&chance, &record)| is_above(chance, record)) {
                 return Ok(Some(chances));
             }

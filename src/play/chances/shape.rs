@@ -9,17 +9,19 @@ const NONE: u32 = u32::MAX;
 
 /// A graph with the same chances, in which play ends whatever the player chooses.
 ///
-/// A *haven* (an end component) is a set of positions that the player can keep play in for ever,
+/// An *end component* is a set of positions that the player can keep play in for ever,
 /// and within which the player can reach any from any other. All share the chance of its best exit.
 pub(super) struct Shape<'a> {
-    /// A certain win is `Won`, a hopeless position is `Over`, and a haven's positions are `Choice`.
+    /// A certain win is `Won`, a hopeless position is `Over`, and those of an end component are
+    /// `Choice`.
     pub turns: Vec<Turn>,
-    /// The moves, except that a haven's leader has all its exits, and the rest lead to the leader.
+    /// The moves, except that one position of each end component, its *leader*, has all the exits,
+    /// and the others lead only to the leader.
     pub links: Edges,
     backward_links: Edges,
     original_turns: &'a [Turn],
     backward_moves: Edges,
-    /// For each position, the leader of its haven, or else itself.
+    /// For each position, the leader of its end component, or else itself.
     leaders: Vec<u32>,
 }
 
@@ -84,7 +86,7 @@ impl<'a> Shape<'a> {
             unreachable!("only chance has probabilities")
         };
         let links = self.links.of(position);
-        // No link may round to impossible, since the shape counts on each.
+        // No probability may round to 0, since the graph's analysis took every link to be possible.
         let each = (randomness / links.len() as f64).max(f64::MIN_POSITIVE);
         let extra = (1.0 - randomness) / f64::from(best);
         (0..)
@@ -119,8 +121,8 @@ fn ways_to_win(
     attract(backward, turns.iter().map(|&turn| u32::from(turn != Turn::Won)).collect(), is_allowed)
 }
 
-/// Gathers each position once `needed` of its moves that count lead to gathered ones. Returns the
-/// successor that tipped it, the position itself if it needed none, or `NONE`.
+/// An attractor: a position joins once `needed` of its moves that pass `counts` lead into the set.
+/// Returns for each the successor that made it join, itself if it needed none, or else `NONE`.
 fn attract(backward: &Edges, mut needed: Vec<u32>, counts: impl Fn(u32, u32) -> bool) -> Vec<u32> {
     let mut causes: Vec<_> =
         (0..).zip(&needed).map(|(it, &n)| if n == 0 { it } else { NONE }).collect();
@@ -140,8 +142,8 @@ fn attract(backward: &Edges, mut needed: Vec<u32>, counts: impl Fn(u32, u32) -> 
     causes
 }
 
-/// For each position, the leader of its largest haven, or `NONE`. Components lose the positions
-/// from which play can slip out, and split anew, until none is lost.
+/// For each position, the leader of its maximal end component, or `NONE`. Components lose the
+/// positions from which play can slip out, and split anew, until none is lost.
 fn end_components(
     moves: &Edges,
     backward: &Edges,
