@@ -9,8 +9,8 @@ const NONE: u32 = u32::MAX;
 
 /// A graph with the same chances, in which play ends whatever the player chooses.
 ///
-/// An *end component* is a set of positions that the player can keep play in for ever,
-/// and within which the player can reach any from any other. All share the chance of its best exit.
+/// An *end component* is a set of positions that the player can keep play in for ever, and within
+/// which the player can reach any from any other. All share the chance of its best exit.
 pub(super) struct Shape<'a> {
     /// A certain win is `Won`, a hopeless position is `Over`, and those of an end component are
     /// `Choice`.
@@ -52,11 +52,7 @@ impl<'a> Shape<'a> {
         };
         let links = Edges::group(moves.len(), || positions.clone().flat_map(links_for), budget);
         let backward_links = links.reversed(budget);
-        for (turn, _) in turns
-            .iter_mut()
-            .zip(&end_components)
-            .filter(|&(_, &end_component)| end_component != NONE)
-        {
+        for (turn, _) in turns.iter_mut().zip(&end_components).filter(|&(_, &it)| it != NONE) {
             *turn = Turn::Choice;
         }
         check(0)?;
