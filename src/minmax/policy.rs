@@ -36,15 +36,18 @@ const SCOUTING_EFFORT: f64 = 12_000.0;
 /// Beside a depth-first search that makes headway, deepening gets this times the square root of the
 /// clock: enough to find a quick win soon, and a vanishing part of a long search.
 const QUICK_WIN_EFFORT: f64 = 72.0;
-/// With no move order from the game, it gets less far for the same effort.
-const UNORDERED_QUICK_WIN_EFFORT: f64 = 24.0;
+/// With no move order from the game, depth first can miss a quick win for longer the more moves
+/// there are. Deepening then gets this much for each move of an average position instead.
+const UNORDERED_QUICK_WIN_EFFORT: f64 = 3.0;
 /// Deepening looks for wins of up to this many plies, while depth first can go on.
 const QUICK_PLIES: u32 = 60;
 /// To prove a distance, every shorter win must be ruled out, which is just what deepening does.
 const DISTANCE_SHARE: f64 = 4.0;
-/// In a game of sudden death the quickest win has by far the smallest proof, and depth first drifts
-/// into slow ones. On Hex 5x5, deepening is over four times as fast.
-const SUDDEN_DEATH_SHARE: f64 = 4.0;
+/// In a game of sudden death, depth first drifts into slow wins, and each ply that a proof is longer
+/// multiplies its size. Deepening gets as much as depth first where a ply multiplies its work by
+/// this, and the eighth power of the ratio elsewhere. Hex 5x5 measures 4, and Fox and Hounds 2.
+const EVEN_SHARE_AT_GROWTH: f64 = 3.3;
+const SUDDEN_DEATH_SHARES: (f64, f64) = (1.0 / 16.0, 4.0);
 /// When the question is about one player's win, deepening for the other trails by this many plies.
 const DEFENDERS_LAG: u32 = 4;
 
@@ -176,6 +179,8 @@ pub(super) struct Evidence {
     pub unevenness: f64,
     /// The positions that breadth first has expanded, for each that still waits.
     pub maturity: f64,
+    /// The moves that deepening lists at an average position.
+    pub branching: f64,
     pub has_proven_any: bool,
     pub has_pruned: bool,
     pub learns_order: bool,
@@ -265,12 +270,13 @@ impl Policy {
         let favourite = tuning.favourite.filter(may_lead);
         loop {
             for method in Method::ALL {
+                let Some(test) = tests[method as usize] else { continue };
                 let share = match favourite {
                     Some(favourite) => f64::from(method == favourite),
-                    None => self.share(method, inquiry.question, is_held_up, evidence),
+                    None => self.share((method, test), inquiry.question, is_held_up, evidence),
                 };
                 let effort = share * self.clock - self.spent[method as usize];
-                if let Some(test) = tests[method as usize].filter(|_| effort >= LEAST_EFFORT) {
+                if effort >= LEAST_EFFORT {
                     return Some(Turn { method, test, effort: effort as u64 });
                 }
             }
@@ -280,7 +286,7 @@ impl Policy {
 
     fn share(
         &self,
-        method: Method,
+        (method, test): (Method, Test),
         question: Question,
         is_held_up: bool,
         evidence: &Evidence,
@@ -289,10 +295,13 @@ impl Policy {
         let within = |share: f64, (least, most)| share.clamp(least, most);
         match method {
             Method::DepthFirst => 1.0,
-            Method::Deepening if !is_held_up && evidence.is_sudden_death => SUDDEN_DEATH_SHARE,
+            Method::Deepening if !is_held_up && evidence.is_sudden_death => {
+                let growth = self.spent[method as usize].powf(1.0 / f64::from(test.horizon));
+                within((growth / EVEN_SHARE_AT_GROWTH).powi(8), SUDDEN_DEATH_SHARES)
+            }
             Method::Deepening if !is_held_up => {
                 let effort = if evidence.learns_order {
-                    UNORDERED_QUICK_WIN_EFFORT
+                    UNORDERED_QUICK_WIN_EFFORT * evidence.branching
                 } else {
                     QUICK_WIN_EFFORT
                 };

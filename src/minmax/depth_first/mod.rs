@@ -89,7 +89,7 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> DepthFirst<State> {
         listed + EXPANSION_EFFORT * self.expanded()
     }
 
-    fn effort_each(&self) -> u64 {
+    pub fn effort_each(&self) -> u64 {
         self.effort() / (self.expanded() + 1) + 1
     }
 

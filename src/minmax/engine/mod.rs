@@ -193,6 +193,7 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
                 || self.alpha_beta.iter().any(DepthFirst::is_repeating),
             unevenness: self.best_first.record().unevenness(),
             maturity: self.breadth_first.as_ref().map_or(0.0, Exploration::maturity),
+            branching: self.alpha_beta[Method::Deepening as usize].effort_each() as f64,
             has_proven_any: self.best_first.record().has_proven_any,
             is_sudden_death: self
                 .alpha_beta
