@@ -87,6 +87,12 @@ impl Bounds {
 
 impl fmt::Debug for Bounds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl fmt::Display for Bounds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::UNKNOWN => f.write_str("anything"),
             Self { lower, upper } if lower == upper => write!(f, "\"{lower}\""),

@@ -24,6 +24,8 @@ const SAMPLED_REGION: usize = 500;
 const PLAYOUTS: u64 = 48;
 /// The most plies of all playouts together.
 const MAX_PLIES: usize = 1 << 21;
+/// Each playout may take this many plies, even after another was caught in a loop.
+const LEAST_PLIES: usize = 1 << 10;
 /// How many plies before the end of a playout a region is examined. Small regions are solved whole
 /// only near the end, while larger ones still show values within bounds.
 const PLIES_BEFORE_THE_END: [usize; 4] = [16, 10, 6, 3];
@@ -79,7 +81,7 @@ fn survey<G: Game<P>, P: Payoff>(
     for _ in 0..if is_exhaustive { 0 } else { PLAYOUTS } {
         let (mut line, mut states) = (Vec::new(), VecDeque::from([game.start()]));
         // A stuck state ends the playout, and is reported from the region around it.
-        while line.len() < plies_left
+        while line.len() < plies_left.max(LEAST_PLIES)
             && let Some((action, next)) = dice.pick(successors(game, &states[states.len() - 1]))
         {
             line.push(action);
@@ -88,7 +90,7 @@ fn survey<G: Game<P>, P: Payoff>(
                 states.pop_front();
             }
         }
-        plies_left -= line.len();
+        plies_left = plies_left.saturating_sub(line.len());
         let anywhere = dice.pick((0..states.len()).collect());
         for back in PLIES_BEFORE_THE_END.into_iter().chain(anywhere).chain([0]) {
             if let Some(root) =

@@ -5,6 +5,7 @@ use std::fmt;
 use super::Impartial;
 use crate::error::Result;
 use crate::game::Game;
+use crate::held::Held;
 use crate::moves::ensure_listable;
 use crate::{Outcome, Player};
 
@@ -54,7 +55,7 @@ impl<Part: Ord> Position<Part> {
 /// knows only the game in which the last move wins.
 #[derive(Debug)]
 pub struct Sum<'r, R: Impartial> {
-    rules: &'r R,
+    rules: Held<'r, R>,
     start: Position<R::Part>,
     is_misere: bool,
     folds_symmetry: bool,
@@ -62,9 +63,9 @@ pub struct Sum<'r, R: Impartial> {
 
 impl<'r, R: Impartial> Sum<'r, R> {
     /// The game that starts from `parts`, with player One to move.
-    pub fn new(rules: &'r R, parts: impl IntoIterator<Item = R::Part>) -> Self {
+    pub fn new(rules: impl Into<Held<'r, R>>, parts: impl IntoIterator<Item = R::Part>) -> Self {
         Self {
-            rules,
+            rules: rules.into(),
             start: Position::new(parts, Player::One),
             is_misere: false,
             folds_symmetry: true,
@@ -89,8 +90,8 @@ impl<'r, R: Impartial> Sum<'r, R> {
     }
 
     /// The rules of each part.
-    pub fn rules(&self) -> &'r R {
-        self.rules
+    pub fn rules(&self) -> &R {
+        &self.rules
     }
 
     fn has_move(&self, part: &R::Part) -> bool {

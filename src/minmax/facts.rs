@@ -1,55 +1,11 @@
 //! What is known of a position without a search.
 
-use std::sync::{Mutex, PoisonError};
-
-use crate::error::{Error, Result};
+use super::probes::Probes;
 use crate::game::Game;
 use crate::knowledge::Bounds;
 use crate::payoff::Payoff;
-use crate::solver::Solver;
 use crate::value::{POINT, Value};
 use crate::window::Window;
-
-/// Other solvers, whose values a search takes as if their positions were final.
-pub(super) struct Probes<'g, G, P> {
-    solvers: Vec<&'g (dyn Solver<G, P> + Sync)>,
-    /// The first error of any of them. It waits here so that the hot loops need not pass it on.
-    failure: Mutex<Option<Error>>,
-}
-
-impl<'g, G: Game<P>, P: Payoff> Probes<'g, G, P> {
-    pub fn new() -> Self {
-        Self { solvers: Vec::new(), failure: Mutex::new(None) }
-    }
-
-    pub fn add(&mut self, solver: &'g (dyn Solver<G, P> + Sync)) {
-        self.solvers.push(solver);
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.solvers.is_empty()
-    }
-
-    #[inline(always)]
-    pub fn value(&self, state: &G::State) -> Option<Value> {
-        if self.is_empty() { None } else { self.ask_each(state) }
-    }
-
-    #[inline(never)]
-    fn ask_each(&self, state: &G::State) -> Option<Value> {
-        self.solvers.iter().find_map(|solver| {
-            solver.look_up(state).unwrap_or_else(|error| {
-                self.failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
-                None
-            })
-        })
-    }
-
-    /// Fails if a solver has failed since the last call.
-    pub fn check(&self) -> Result<()> {
-        self.failure.lock().unwrap_or_else(PoisonError::into_inner).take().map_or(Ok(()), Err)
-    }
-}
 
 /// The game, and the solvers to probe.
 pub(super) struct Facts<'a, G, P> {

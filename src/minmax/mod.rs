@@ -12,6 +12,7 @@ mod halt;
 mod handle;
 mod lookahead;
 mod policy;
+mod probes;
 mod proof;
 mod proven;
 mod question;
@@ -39,7 +40,8 @@ use crate::symmetry::fold;
 use crate::value::{Player, Value};
 use crate::window::Window;
 use engine::Engine;
-use facts::{Facts, Probes};
+use facts::Facts;
+use probes::Probes;
 use question::Question;
 
 /// Finds the exact value of one position by search. Query it through [`Solver`].

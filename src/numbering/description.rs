@@ -149,7 +149,9 @@ impl Description {
         &self,
     ) -> Result<Vec<BTreeSet<Amounts<KINDS, COUNTERS>>>> {
         if self.stages.is_empty() {
-            return Err(Error::Invalid("the description has no stage".into()));
+            return Err(Error::Invalid(
+                "the description has no stage: say in `stages` what stands on the board".into(),
+            ));
         }
         let too_many = || Error::TooLarge {
             what: "combinations of pieces and counts",

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::Picture;
 use crate::error::Result;
-use crate::game::Game;
+use crate::game::{Game, replay};
 use crate::moves::moves;
 use crate::payoff::Payoff;
 use crate::solver::{Solver, timed_by};
@@ -71,6 +71,11 @@ impl<G: Game<P>, P: Payoff, S: Solver<G, P> + ?Sized> Picture<'_, G, S, P> {
                 Some(folded) => folded.get(game, &state),
                 None => strategy.and_then(|strategy| strategy.get(&state).cloned()),
             };
+            let is_own_turn = strategy.is_some_and(|it| it.player() == game.player(&state));
+            let chosen = chosen.filter(|_| is_own_turn && game.outcome(&state).is_none());
+            if let Some(action) = &chosen {
+                replay(game, state.clone(), [action.clone()])?;
+            }
             let mut steps = Vec::new();
             for (action, next) in moves(game, &state)? {
                 if chosen.as_ref().is_some_and(|chosen| *chosen != action) {

@@ -13,6 +13,7 @@ use crate::solver::Solver;
 use crate::storage::{States, Values};
 use crate::symmetry::fold;
 use crate::value::{Player, Value};
+use crate::wording::grouped;
 
 /// Solves every position that the start can reach, in time linear in their moves.
 ///
@@ -23,7 +24,7 @@ use crate::value::{Player, Value};
 /// let game = TicTacToe::new();
 /// let solution = attractor::solve(&game)?;
 /// assert_eq!(solution.value(&game.start())?, Value::DRAW);
-/// assert_eq!(solution.positions(), 765);
+/// assert_eq!(solution.counts().to_string(), "412 won by One, 151 drawn, 202 won by Two");
 /// # }
 /// # Ok::<(), attractor::Error>(())
 /// ```
@@ -137,6 +138,13 @@ pub struct Counts {
     pub drawn: u64,
     /// Wins for player Two.
     pub two: u64,
+}
+
+impl fmt::Display for Counts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [one, drawn, two] = [self.one, self.drawn, self.two].map(grouped);
+        write!(f, "{one} won by One, {drawn} drawn, {two} won by Two")
+    }
 }
 
 impl FromIterator<Value> for Counts {

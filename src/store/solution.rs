@@ -103,7 +103,8 @@ pub(crate) fn save_part<G: Game<P, State: Serialize + DeserializeOwned>, P: Payo
         Ok::<_, FileProblem>(bytes)
     };
     let sample = sample(positions, positions, |_| true).into_iter().map(|it| it as usize);
-    let landmarks = finals(values).chain(sample).map(landmark).collect::<Result<_, _>>();
+    let is_final = |position: usize| game.outcome(&states[position]).is_some();
+    let landmarks = finals(values, is_final).chain(sample).map(landmark).collect::<Result<_, _>>();
     let contents = Contents {
         kind: Kind::Solution(part),
         label: label.into(),
@@ -126,13 +127,14 @@ pub(crate) fn save_part<G: Game<P, State: Serialize + DeserializeOwned>, P: Payo
     draft.write(contents, (blocks, block), &budget, check)
 }
 
-/// The first final with each winning score, for up to [`FINALS`] scores.
-fn finals(values: &Values) -> impl Iterator<Item = usize> {
+/// The first final with each score, for up to [`FINALS`] scores.
+fn finals(values: &Values, is_final: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
     let mut finals = BTreeMap::new();
     for position in 0..values.len() {
         let value = values.value(position);
-        if finals.len() < FINALS && value.plies() == Some(0) {
-            finals.entry(value).or_insert(position);
+        let may_be_final = finals.len() < FINALS && value.plies().is_none_or(|plies| plies == 0);
+        if may_be_final && !finals.contains_key(&value) && is_final(position) {
+            finals.insert(value, position);
         }
     }
     finals.into_values()

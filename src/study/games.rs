@@ -15,7 +15,7 @@ const BASE: u128 = 10u128.pow(DIGITS_PER_PASS as u32);
 /// moves.
 const MOST_WORK: usize = 1 << 28;
 const FREE_PASSES: usize = 8;
-/// A longer count is printed as a power of ten.
+/// Of a longer count, only the length is printed.
 const DIGITS_SHOWN: usize = 30;
 
 /// How many different games can be played from a position. No symmetry is folded.
@@ -37,7 +37,7 @@ impl fmt::Display for Games {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Exactly(count) if count.len() <= DIGITS_SHOWN => f.pad(&grouped(count)),
-            Self::Exactly(count) => Self::Huge { digits: count.len() as u64 }.fmt(f),
+            Self::Exactly(count) => f.pad(&format!("a number of {} digits", grouped(count.len()))),
             Self::Huge { digits } => {
                 f.pad(&format!("a huge number, of about {} digits", grouped(digits)))
             }

@@ -96,8 +96,8 @@ pub(crate) fn verify_tablebase<G: Indexed<P>, P: Payoff>(
         },
         // A final's value is never looked up.
         is_twin: |state: &G::State| {
-            game.outcome(state).is_none()
-                && game.state_at(game.index(state)).as_ref() != Some(state)
+            let stored = |index| (index < count).then(|| game.state_at(index)).flatten();
+            game.outcome(state).is_none() && stored(game.index(state)).as_ref() != Some(state)
         },
         folded_by: (Fault::Index, "index"),
         memory,

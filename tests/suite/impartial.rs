@@ -349,6 +349,13 @@ mod cram {
     }
 
     #[test]
+    fn cells_beyond_the_board_are_ignored() {
+        let rules = Cram::new(2, 3).unwrap();
+        assert_eq!(rules.moves(&u64::MAX).count(), 7);
+        assert_eq!(Grundy::new(&rules).value(&[u64::MAX]).unwrap(), 1);
+    }
+
+    #[test]
     fn its_knowledge_is_right() {
         for (rows, columns) in [(1, 1), (1, 12), (8, 2), (3, 6), (4, 4), (5, 4)] {
             let rules = Cram::new(rows, columns).unwrap();

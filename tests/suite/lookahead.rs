@@ -81,7 +81,7 @@ fn what_is_not_proven_is_not_a_draw() {
     let arena = TestArena::parse(
         "r One tie p; q One lost won; s One won; p Two q s; tie 0; lost -1; won +1",
     );
-    let lookahead = Lookahead::new(&arena, Viewpoint::Mover, |_| 0);
+    let lookahead = look_at(&arena, Viewpoint::Mover, |_| 0);
     let verdict = |depth| lookahead.to_depth(&arena.start(), depth).unwrap().verdict;
     assert_eq!(
         [verdict(1), verdict(3)],
@@ -89,9 +89,8 @@ fn what_is_not_proven_is_not_a_draw() {
     );
 
     let drawn = TestArena::parse("r One lost p; p Two tie won; tie 0; lost -1; won +1");
-    let choice = Lookahead::new(&drawn, Viewpoint::Mover, |_| 5)
-        .for_time(&drawn.start(), Duration::MAX)
-        .unwrap();
+    let choice =
+        look_at(&drawn, Viewpoint::Mover, |_| 5).for_time(&drawn.start(), Duration::MAX).unwrap();
     assert_eq!(
         (choice.verdict, choice.depth, choice.best_move),
         (Verdict::Exact(Value::DRAW), 2, 1)
@@ -103,7 +102,7 @@ fn a_move_whose_every_line_ends_in_sight_is_exact() {
     let arena = TestArena::parse(
         "r One p q far; p Two won big; q Two lost; far Two r; won +1; big +5; lost -2",
     );
-    let verdicts = Lookahead::new(&arena, Viewpoint::Mover, |_| 0).move_verdicts(&arena.start(), 2);
+    let verdicts = look_at(&arena, Viewpoint::Mover, |_| 0).move_verdicts(&arena.start(), 2);
     let [won, lost] = [1, -2].map(|score| Verdict::Exact(Value::new(score, 2)));
     assert_eq!(verdicts.unwrap(), [(0, won), (1, lost), (2, Verdict::Estimate(0))]);
     assert_eq!(Verdict::Estimate(3).to_string(), "unproven, estimated at +3 for One");
@@ -112,8 +111,7 @@ fn a_move_whose_every_line_ends_in_sight_is_exact() {
 #[test]
 fn a_timed_search_always_gives_a_move_and_reports_its_depth() {
     let arena = TestArena::parse("r One lost b; b Two r won; lost -1; won +1");
-    let lookahead =
-        Lookahead::new(&arena, Viewpoint::Player(Player::One), |spot| spot.0 as i32 + 1);
+    let lookahead = look_at(&arena, Viewpoint::Player(Player::One), |spot| spot.0 as i32 + 1);
     assert_eq!(lookahead.for_time(&arena.start(), Duration::ZERO).unwrap().depth, 1);
     let choice = lookahead.for_time(&arena.start(), Duration::from_millis(30)).unwrap();
     assert_eq!(choice, lookahead.to_depth(&arena.start(), choice.depth).unwrap());
@@ -127,7 +125,7 @@ fn great_depths_work_on_long_games_and_on_loops() {
         (1..=80).map(|next| Node::Turn(Player::One, vec![next, next.max(3) - 2])).collect();
     nodes.push(Node::Final(1));
     let arena = TestArena { nodes, ..TestArena::default() };
-    let lookahead = Lookahead::new(&arena, Viewpoint::Mover, |_| 4);
+    let lookahead = look_at(&arena, Viewpoint::Mover, |_| 4);
     let win = Verdict::AtLeast(Value::win(Player::One, 80));
     let verdicts =
         [64, 79, 80, 300].map(|depth| lookahead.to_depth(&arena.start(), depth).unwrap().verdict);
@@ -140,8 +138,7 @@ fn the_searches_of_one_call_share_its_limit() {
     let arena = TestArena::parse("r One b; b Two r");
     let lookahead = |positions| {
         let judge: fn(&Spot) -> i32 = |_| 0;
-        Lookahead::new(&arena, Viewpoint::Mover, judge)
-            .with_budget(&Budget::new().positions(positions))
+        look_at(&arena, Viewpoint::Mover, judge).with_budget(&Budget::new().positions(positions))
     };
     let result = lookahead(100).to_depth(&arena.start(), 20);
     assert!(matches!(result, Err(Error::Stopped { limit: Limit::Positions, .. })));
@@ -156,7 +153,7 @@ fn the_searches_of_one_call_share_its_limit() {
 fn a_false_proof_is_not_given() {
     let choose = |text: &str| {
         let arena = TestArena::parse(text);
-        let choice = Lookahead::new(&arena, Viewpoint::Mover, |_| 0).to_depth(&arena.start(), 2);
+        let choice = look_at(&arena, Viewpoint::Mover, |_| 0).to_depth(&arena.start(), 2);
         choice.map(|choice| (choice.verdict, choice.best_move))
     };
     let [quick, slow] = [1, 2].map(|plies| Value::win(Player::One, plies));
@@ -180,7 +177,16 @@ fn a_false_proof_is_not_given() {
 fn any_limit_ends_a_timed_search_with_a_move() {
     let arena = TestArena::parse("r One lost b; b Two r won; lost -1; won +1");
     for budget in [Budget::new().positions(100), Budget::new().memory(0)] {
-        let lookahead = Lookahead::new(&arena, Viewpoint::Mover, |_| 0).with_budget(&budget);
+        let lookahead = look_at(&arena, Viewpoint::Mover, |_| 0).with_budget(&budget);
         assert_eq!(lookahead.for_time(&arena.start(), Duration::MAX).unwrap().best_move, 1);
     }
+}
+
+/// With one type of heuristic, the search is compiled once for all these tests.
+fn look_at<'g>(
+    arena: &'g TestArena,
+    viewpoint: Viewpoint,
+    heuristic: fn(&Spot) -> i32,
+) -> Lookahead<'g, TestArena, fn(&Spot) -> i32, attractor::Score> {
+    Lookahead::new(arena, viewpoint, heuristic)
 }

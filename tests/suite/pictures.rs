@@ -114,3 +114,17 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_picture_keeps_every_reply_and_refuses_an_illegal_move() {
+    let arena = TestArena::parse("r One x; x Two a b; a +1; b +1");
+    let (solution, [r, x]) = (solve(&arena).unwrap(), ["r", "x"].map(|name| arena.named(name)));
+    let first_move = |spot| (spot, arena.successors(&spot).next().unwrap().0);
+    let for_both = Strategy::new(Player::One, r, [first_move(r), first_move(x)]);
+    let dot = Picture::new(&solution).strategy(&for_both).unwrap();
+    assert_eq!(["->", "bold"].map(|text| dot.matches(text).count()), [3, 1]);
+
+    let illegal = Strategy::new(Player::One, r, [(r, 99)]);
+    let error = Picture::new(&solution).strategy(&illegal).unwrap_err();
+    assert!(matches!(error, attractor::Error::IllegalMove { .. }), "{error}");
+}

@@ -187,3 +187,27 @@ fn a_scored_game_cannot_pass_for_unscored() {
         Value::new(6, 12)
     );
 }
+
+#[test]
+fn a_probed_table_that_takes_one_state_for_another_is_refuted() {
+    /// Has solved the heaps up to 4, but looks up larger ones too, as if they were smaller.
+    struct Careless<'g>(attractor::Solution<'g, Heaps>);
+    impl Solver<Heaps> for Careless<'_> {
+        fn game(&self) -> &Heaps {
+            self.0.game()
+        }
+        fn budget(&self) -> &Budget {
+            self.0.budget()
+        }
+        fn positions(&self) -> u64 {
+            self.0.positions()
+        }
+        fn value(&self, &([a, b, c], mover): &State) -> Result<Value> {
+            self.0.value(&([if a == 5 { 2 } else { a }, b, c], mover))
+        }
+    }
+    let game = Heaps { start: [8, 4, 4], slip: Slip::None, rarity: 1 };
+    let starts = [Player::One, Player::Two].map(|mover| ([4; 3], mover));
+    let table = Careless(attractor::solve_from(&game, starts, &Budget::new()).unwrap());
+    assert_names(Minmax::new(&game).probing(&table).value(&game.start()), Fault::Value, "`index`");
+}

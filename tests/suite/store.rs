@@ -272,3 +272,17 @@ fn a_deadline_that_has_passed_loses_nothing() {
     assert!(solution.best_line(&start).is_err() && tablebase.best_line(&start).is_err());
     assert_solves(&solution.rebudget(&Budget::new()), &arena);
 }
+
+#[test]
+fn a_rare_drawn_final_is_checked_on_opening() {
+    use crate::support::Node;
+    let (file, count) = (tempfile::NamedTempFile::new().unwrap(), 60_000);
+    let mut nodes: Vec<_> =
+        (1..count).map(|next| Node::Turn(attractor::Player::One, vec![next])).collect();
+    nodes.push(Node::Final(0));
+    let mut arena = TestArena { nodes, ..TestArena::default() };
+    solve(&arena).unwrap().save(&file, "").unwrap();
+    arena.nodes[count - 1] = Node::Final(1);
+    let refusal = problem(SavedSolution::open(&arena, &file, "", &Budget::new()));
+    assert!(matches!(refusal, FileProblem::OtherRules(_)));
+}

@@ -125,3 +125,9 @@ fn a_quick_win_is_found_on_a_board_of_up_to_128_bits() {
     assert_eq!(value, Value::win(Player::One, 3));
     assert!(ConnectFour::wide(43, 2).unwrap_err().to_string().contains("at most 128"));
 }
+
+#[test]
+fn a_column_of_two_digits_is_one_move() {
+    let game = ConnectFour::new(11, 4).unwrap();
+    assert_eq!(game.position("11").unwrap(), attractor::replay(&game, game.start(), [11]).unwrap());
+}

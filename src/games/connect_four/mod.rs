@@ -92,11 +92,13 @@ impl<B: Bits> ConnectFour<B> {
     /// [`Error::Invalid`], naming the first move that cannot be played.
     pub fn position(&self, moves: &str) -> Result<Board<B>> {
         let is_separator = |c: char| c == ',' || c.is_whitespace();
-        let names: Vec<&str> = if self.shape.columns > 9 && moves.contains(is_separator) {
-            moves.split(is_separator).filter(|name| !name.is_empty()).collect()
-        } else {
-            moves.matches(|c| !is_separator(c)).collect()
-        };
+        let is_one_column = moves.parse().is_ok_and(|column: u32| column <= self.shape.columns);
+        let names: Vec<&str> =
+            if self.shape.columns > 9 && (moves.contains(is_separator) || is_one_column) {
+                moves.split(is_separator).filter(|name| !name.is_empty()).collect()
+            } else {
+                moves.matches(|c| !is_separator(c)).collect()
+            };
         (1..).zip(names).try_fold(self.start(), |board, (turn, name)| {
             let column = name
                 .parse()

@@ -11,12 +11,13 @@ use symmetry::Symmetry;
 
 /// The rules on one board. A part is a set of free cells, with a bit for each.
 ///
-/// Bits run along the shorter side, in *lines* of `width` cells.
+/// Bits run along the shorter side, in *lines* of `width` cells. Those beyond the board are ignored.
 #[derive(Clone, Debug)]
 pub struct Cram {
     rows: u8,
     columns: u8,
     width: u32,
+    board: u64,
     /// The cells that have a next one in their line.
     has_next: u64,
     symmetry: Symmetry,
@@ -36,7 +37,10 @@ pub struct Domino {
 impl fmt::Display for Domino {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { row, column, is_vertical } = *self;
-        let other = super::cell_name(row + u8::from(is_vertical), column + u8::from(!is_vertical));
+        let other = super::cell_name(
+            row.saturating_add(is_vertical.into()),
+            column.saturating_add((!is_vertical).into()),
+        );
         write!(f, "{}{other}", super::cell_name(row, column))
     }
 }
@@ -55,12 +59,13 @@ impl Cram {
         let width = rows.min(columns);
         let has_next = (0..64).filter(|bit| (bit + 1) % width != 0).map(|bit| 1 << bit).sum();
         let symmetry = Symmetry::new(width, rows * columns);
-        Ok(Self { rows: rows as u8, columns: columns as u8, width, has_next, symmetry })
+        let board = u64::MAX >> (64 - rows * columns);
+        Ok(Self { rows: rows as u8, columns: columns as u8, width, board, has_next, symmetry })
     }
 
     /// The empty board.
     pub fn board(&self) -> u64 {
-        u64::MAX >> (64 - self.rows * self.columns)
+        self.board
     }
 
     /// The board as text, with a dot for each of the `free` cells.
@@ -80,6 +85,7 @@ impl Cram {
     /// across two.
     #[inline]
     fn slots(&self, free: u64) -> (u64, u64) {
+        let free = free & self.board;
         (free & free >> 1 & self.has_next, free & free >> self.width)
     }
 }
@@ -112,12 +118,12 @@ impl Impartial for Cram {
 
     #[inline(always)]
     fn canonical(&self, free: u64) -> u64 {
-        self.symmetry.least_image(free)
+        self.symmetry.least_image(free & self.board)
     }
 
     #[inline(always)]
     fn simplify(&self, free: u64) -> impl IntoIterator<Item = u64> {
-        self.regions(free)
+        self.regions(free & self.board)
     }
 
     /// Cells and slots make a region harder. Squares make it easier, as their slots overlap most.
