@@ -26,7 +26,7 @@ fn connect_four() {
         161_029,
         Value::DRAW,
     );
-    // Large enough for threads and the scratch table.
+    // Large enough for threads and the leaf table.
     let game = ConnectFour::new(6, 4).unwrap();
     assert_eq!(Minmax::new(&game).value(&game.start()).unwrap(), Value::win(Player::Two, 24));
 }

@@ -73,8 +73,8 @@ const PATIENCE_WITHOUT_HOPE: (f64, f64) = (1.0 / 2.0, 16e6);
 /// At a restart, random games may take one part in this many of the test's effort, within a cap.
 pub(super) const PLAYOUT_PARTS: u64 = 4;
 pub(super) const MOST_PLAYOUT_EFFORT: u64 = 1 << 21;
-/// Leaf tables are never evicted, so they may take only one part in this many of the memory.
-pub(super) const LEAF_TABLE_PARTS: usize = 4;
+/// Leaf tables are never evicted, so a method's may take only one part in this many of the memory.
+pub(super) const LEAF_TABLE_PARTS: usize = 8;
 
 /// A way to answer a test.
 #[doc(hidden)]

@@ -150,7 +150,7 @@ impl Game for Nim {
 
 #[test]
 fn transpositions_are_not_searched_again_and_again() {
-    // There are 80,000 positions, and a scratch table that stayed in use would expand 400,000.
+    // There are 80,000 positions, and a leaf table that stayed in use would expand 400,000.
     let game = Nim::default();
     assert_takes_at_most(&game, &game.start(), Value::win(Player::Two, 28), 130_000);
 }

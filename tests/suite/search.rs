@@ -12,7 +12,7 @@ use proptest::prelude::*;
 use crate::solvers::{assert_solves, wide_arena};
 use crate::support::{TestArena, Twinned, arenas, cases, reference_values};
 
-/// With these, an arena of a few positions starts threads, restarts and uses the scratch table.
+/// With these, an arena of a few positions starts threads, restarts and uses the leaf table.
 fn eager(favourite: Option<Method>) -> Tuning {
     Tuning {
         favourite,

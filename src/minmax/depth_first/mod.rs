@@ -228,12 +228,6 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> DepthFirst<State> {
         }
     }
 
-    pub fn swap_leaf_table(&mut self, other: &mut Self) {
-        for (own, others) in self.searches.iter_mut().zip(&mut other.searches) {
-            std::mem::swap(&mut own.leaf_table, &mut others.leaf_table);
-        }
-    }
-
     /// Gives each search a leaf table if one `is_wanted` and the memory allows it.
     pub fn adapt_leaf_table(&mut self, is_wanted: bool, heap_per_state: usize, meter: &Meter) {
         let bytes = self.searches.len() * LeafTable::<State>::full_size(heap_per_state);

@@ -36,8 +36,6 @@ pub(super) struct Engine<G: Game<P>, P: Payoff> {
     proven: Proven<G, P>,
     /// For [`Method::Deepening`] and [`Method::DepthFirst`], so that each can go on where it was.
     alpha_beta: [DepthFirst<G::State>; 2],
-    /// The one of those two that ran last. They hand the leaf tables to each other.
-    has_leaf_table: Method,
     best_first: BestFirst<G::State>,
     breadth_first: Option<Exploration<G::State>>,
     /// The positions that all breadth-first searches have listed.
@@ -61,7 +59,6 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
             proven: Proven::new(),
             alpha_beta: [DepthFirst::new(), DepthFirst::new()],
             best_first: BestFirst::new(),
-            has_leaf_table: Method::DepthFirst,
             breadth_first: None,
             listed: 0,
             moves_listed: 0,

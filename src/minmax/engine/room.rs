@@ -58,8 +58,9 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
 
         let is_large = self.proven.table.memory(0) >= self.tuning.large_table;
         self.proven.table.is_large = is_large;
-        let search = &mut self.alpha_beta[self.has_leaf_table as usize];
-        search.adapt_leaf_table(is_large, self.heap_per_state, job.meter);
+        for search in &mut self.alpha_beta {
+            search.adapt_leaf_table(is_large, self.heap_per_state, job.meter);
+        }
         let beside = self.memory_beside_table();
         self.proven
             .table

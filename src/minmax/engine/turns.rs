@@ -73,10 +73,6 @@ impl<G: Game<P>, P: Payoff> Engine<G, P> {
         effort: u64,
     ) -> Result<Report<G::State>> {
         let work = (effort, self.spent());
-        if std::mem::replace(&mut self.has_leaf_table, method) != method {
-            let [deepening, depth_first] = &mut self.alpha_beta;
-            deepening.swap_leaf_table(depth_first);
-        }
         let search = &mut self.alpha_beta[method as usize];
         search.burst(job.facts, &mut self.proven, (job.root, test), work, &self.tuning, job.meter)
     }
