@@ -38,7 +38,7 @@ pub(crate) type Successor<G, P> = (<G as Game<P>>::Move, <G as Game<P>>::State);
 /// assert_eq!(successors([100, 100]).count(), 300);
 /// ```
 #[derive(Clone, Debug)]
-pub struct Moves<Move, State, const INLINE: usize = 64>(SmallVec<[(Move, State); INLINE]>);
+pub struct Moves<Move, State, const INLINE: usize = 64>(SmallVec<(Move, State), INLINE>);
 
 impl<Move, State> Moves<Move, State> {
     /// An empty list.
@@ -71,7 +71,7 @@ impl<Move, State, const INLINE: usize> Default for Moves<Move, State, INLINE> {
 
 impl<Move, State, const INLINE: usize> IntoIterator for Moves<Move, State, INLINE> {
     type Item = (Move, State);
-    type IntoIter = smallvec::IntoIter<[(Move, State); INLINE]>;
+    type IntoIter = smallvec::IntoIter<(Move, State), INLINE>;
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {

@@ -75,7 +75,7 @@ pub fn is_in_mill(point: u32, stones: u32) -> bool {
 /// Takes the lowest member out of a set.
 #[inline(always)]
 pub fn pop(set: &mut u32) -> Option<u32> {
-    let lowest = *set & set.wrapping_neg();
+    let lowest = set.isolate_lowest_one();
     *set ^= lowest;
     (lowest != 0).then_some(lowest)
 }

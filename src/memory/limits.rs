@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use sysinfo::System;
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 use web_time::Instant;
 
 use super::cgroup;
@@ -11,10 +11,10 @@ use crate::platform;
 
 /// The bytes that this process could still take without crowding out others.
 pub(crate) fn available() -> usize {
-    let mut system = System::new();
-    system.refresh_memory();
+    let ram = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
+    let system = System::new_with_specifics(ram).ok();
     // Zero means that the platform does not say.
-    let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
+    let machine = system.map(|system| system.available_memory()).filter(|&bytes| bytes > 0);
     machine.map_or(usize::MAX, saturated).min(Headroom::measure().free)
 }
 

@@ -25,7 +25,7 @@ impl Packer {
             // SAFETY: the CPU has BMI2.
             return unsafe { std::arch::x86_64::_pext_u64(set, mask) };
         } else {
-            cold_path();
+            std::hint::cold_path();
         }
         pack(set, mask)
     }
@@ -38,16 +38,11 @@ impl Packer {
             // SAFETY: the CPU has BMI2.
             return unsafe { std::arch::x86_64::_pdep_u64(packed, mask) };
         } else {
-            cold_path();
+            std::hint::cold_path();
         }
         unpack(packed, mask)
     }
 }
-
-/// Tells the compiler that the branch that calls it is rare.
-#[cfg(target_arch = "x86_64")]
-#[cold]
-fn cold_path() {}
 
 #[inline(always)]
 pub(super) fn union<const N: usize>(sets: &[u64; N]) -> u64 {

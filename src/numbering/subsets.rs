@@ -16,7 +16,7 @@ pub(super) fn binomial(cells: usize, chosen: usize) -> u64 {
 pub(super) fn sets_of(size: usize) -> impl Iterator<Item = u64> {
     std::iter::successors(Some(!u64::MAX.unbounded_shl(size as u32)), |&set| {
         // The top of the lowest run moves up, and the rest of that run falls to the bottom.
-        let raised = set.checked_add(set & set.wrapping_neg())?;
+        let raised = set.checked_add(set.isolate_lowest_one())?;
         Some(raised | (set & !raised).unbounded_shr(set.trailing_zeros() + 1))
     })
 }

@@ -47,7 +47,7 @@ impl Counters {
             |counter| (counter != 0).then(|| if is_decisive(counter) { 0 } else { counter - 2 });
         let cell = &self.0[position as usize];
         match access {
-            Access::Shared => cell.fetch_update(Relaxed, Relaxed, count).is_ok_and(is_decisive),
+            Access::Shared => cell.try_update(Relaxed, Relaxed, count).is_ok_and(is_decisive),
             Access::Alone => {
                 let counted = count(cell.load(Relaxed));
                 counted.inspect(|&counter| cell.store(counter, Relaxed)) == Some(0)

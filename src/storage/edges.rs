@@ -148,21 +148,21 @@ impl Edges {
     pub fn lengths(&self) -> Vec<u32> {
         let mut lengths = Vec::new();
         memory::reserve(&mut lengths, self.len());
-        lengths.extend(self.offsets.windows(2).map(|ends| ends[1] - ends[0]));
+        lengths.extend(self.offsets.array_windows().map(|[start, end]| end - start));
         lengths
     }
 
     /// How many lists are not empty.
     pub fn source_count(&self) -> usize {
-        self.offsets.windows(2).filter(|ends| ends[0] < ends[1]).count()
+        self.offsets.array_windows().filter(|[start, end]| start < end).count()
     }
 
     /// The positions whose lists are not empty.
     pub fn sources(&self) -> Vec<u32> {
         let (mut sources, mut len) = (memory::filled(self.source_count() + 1, || 0), 0);
-        for (position, ends) in (0..).zip(self.offsets.windows(2)) {
+        for (position, [start, end]) in (0..).zip(self.offsets.array_windows()) {
             sources[len] = position;
-            len += usize::from(ends[0] < ends[1]);
+            len += usize::from(start < end);
         }
         sources.truncate(len);
         sources

@@ -101,10 +101,8 @@ impl Reader {
 
     /// Decodes states or indices. They passed their checksum, so a failure means another game.
     pub fn deserialise<Item: DeserializeOwned>(&self, bytes: &[u8]) -> Result<Item> {
-        match postcard::take_from_bytes(bytes) {
-            Ok((item, [])) => Ok(item),
-            _ => Err(self.other_rules("its states are of another type")),
-        }
+        postcard::from_bytes_exact(bytes)
+            .map_err(|_| self.other_rules("its states are of another type"))
     }
 
     /// Reads and unpacks a block.

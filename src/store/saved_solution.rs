@@ -196,7 +196,7 @@ fn ensure_whole(parts: &[(Part, Reader)]) -> Result<()> {
             format!("part {} is from another run than {}", part.number, first.path().display()),
         );
     }
-    if let Some([_, (part, reader)]) = parts.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+    if let Some([_, (part, reader)]) = parts.array_windows().find(|[a, b]| a.0 == b.0) {
         return refuse(reader, format!("part {} is given twice", part.number));
     }
     match (0..count)

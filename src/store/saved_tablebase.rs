@@ -101,7 +101,7 @@ impl<'g, G: Indexed<P>, P: Payoff> SavedTablebase<'g, G, P> {
     }
 
     pub(super) fn of(game: Held<'g, G>, files: Vec<StageFile>, budget: &Budget) -> Self {
-        debug_assert!(files.windows(2).all(|pair| pair[0].indices.end == pair[1].indices.start));
+        debug_assert!(files.array_windows().all(|[a, b]| a.indices.end == b.indices.start));
         Self { game, payoff: PhantomData, files, cache: Cache::new(), budget: budget.clone() }
     }
 

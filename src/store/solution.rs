@@ -2,6 +2,7 @@
 //! answers a query, and the parts that a cluster saves need no merging.
 
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 use std::fmt::Debug;
 use std::path::Path;
 
@@ -41,14 +42,16 @@ pub(crate) fn stable_hash(state: &impl Serialize) -> u64 {
     struct Fnv(u64);
     impl postcard::ser_flavors::Flavor for Fnv {
         type Output = u64;
+        type PushError = Infallible;
+        type FinalizeError = Infallible;
 
         #[inline]
-        fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        fn try_push(&mut self, byte: u8) -> Result<(), Infallible> {
             self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
             Ok(())
         }
 
-        fn finalize(self) -> postcard::Result<u64> {
+        fn finalize(self) -> Result<u64, Infallible> {
             Ok(self.0)
         }
     }

@@ -4,6 +4,7 @@ use std::fs::{File, Permissions};
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use postcard::SerializerError;
 use serde::Serialize;
 use tempfile::NamedTempFile;
 
@@ -19,7 +20,13 @@ const BATCH: usize = 256;
 pub(super) const DRAFT_PREFIX: &str = ".attractor";
 
 pub(super) fn serialise(item: &impl Serialize) -> Result<Vec<u8>, FileProblem> {
-    postcard::to_stdvec(item).map_err(|error| FileProblem::Unserialisable(error.to_string()))
+    postcard::to_vec(item).map_err(|error| {
+        FileProblem::Unserialisable(match error {
+            SerializerError::Custom(error) => error.message().unwrap_or_default().into(),
+            // Writing to a `Vec` cannot fail, which leaves one cause.
+            _ => "it has a sequence or map of unknown length, as serde's `flatten` makes".into(),
+        })
+    })
 }
 
 fn pack(bytes: &[u8]) -> Vec<u8> {

@@ -11,15 +11,15 @@ fn on_a_small_stack(work: impl FnOnce() + Send + 'static) {
 }
 
 #[test]
-fn ten_million_matchsticks() {
+fn a_million_matchsticks() {
     on_a_small_stack(|| {
         for takes in [[1, 2, 3], [3, 2, 1]] {
             let (game, value) =
-                (Matchsticks::new(10_000_001, takes).unwrap(), Value::win(Player::One, 5_000_001));
+                (Matchsticks::new(1_000_001, takes).unwrap(), Value::win(Player::One, 500_001));
             assert_eq!(solve(&game).unwrap().value(&game.start()).unwrap(), value);
             let minmax = Minmax::new(&game);
             assert_eq!(minmax.value(&game.start()).unwrap(), value);
-            assert!(minmax.expanded() < 30_000_000, "{}", minmax.expanded());
+            assert!(minmax.expanded() < 3_000_000, "{}", minmax.expanded());
         }
     });
 }

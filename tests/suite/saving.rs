@@ -36,7 +36,8 @@ impl<Load: Clone + Eq + Hash + Debug + Send + Sync> Game for Countdown<Load> {
     }
 }
 
-fn assert_refused<Load>(load: fn(u32) -> Load)
+/// Returns the message.
+fn assert_refused<Load>(load: fn(u32) -> Load) -> String
 where
     Load: Clone + Eq + Hash + Debug + Send + Sync + Serialize + DeserializeOwned,
 {
@@ -47,6 +48,7 @@ where
     assert!(matches!(problem, FileProblem::Unserialisable(_)), "{problem}");
     assert_eq!(fs::read_to_string(&path).unwrap(), "old");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    problem.to_string()
 }
 
 #[test]
@@ -71,11 +73,22 @@ fn states_that_would_not_read_back_leave_the_old_file_whole() {
         #[serde(skip_serializing)]
         Unwilling,
     }
+    #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+    struct Inner {
+        count: u8,
+    }
+    #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+    struct Flat {
+        #[serde(flatten)]
+        inner: Inner,
+    }
     assert_refused(|_| Tagged::Start);
     assert_refused(Untagged::Count);
     assert_refused(|count| Sparing((count != 12_345).then_some(1), ()));
     assert_refused(|count| Skipping(count == 12_345, ()));
-    assert_refused(|count| if count == 12_345 { Refusing::Unwilling } else { Refusing::Willing });
+    let refusing = |count| if count == 12_345 { Refusing::Unwilling } else { Refusing::Willing };
+    assert!(assert_refused(refusing).contains("Unwilling"));
+    assert!(assert_refused(|_| Flat { inner: Inner { count: 1 } }).contains("`flatten`"));
 }
 
 fn save(path: &Path) -> Result<()> {

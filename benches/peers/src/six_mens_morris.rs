@@ -41,7 +41,7 @@ fn in_mills(stones: u16) -> u16 {
 fn each(cells: u16, or_none: bool) -> impl Iterator<Item = u16> {
     let rest = |cells: &u16| Some(cells & cells.wrapping_sub(1)).filter(|&rest| rest != 0);
     std::iter::successors((cells != 0 || or_none).then_some(cells), rest)
-        .map(|cells| cells & cells.wrapping_neg())
+        .map(|cells| cells.isolate_lowest_one())
 }
 
 impl Game for SixMensMorris {

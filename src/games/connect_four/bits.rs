@@ -79,7 +79,7 @@ macro_rules! impl_word {
 
             #[inline(always)]
             fn lowest(self) -> Self {
-                self & self.wrapping_neg()
+                self.isolate_lowest_one()
             }
 
             #[inline(always)]

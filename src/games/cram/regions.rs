@@ -84,7 +84,7 @@ impl Cram {
     fn any_region(&self, free: u64, along: u64) -> u64 {
         // From the middle it takes fewer steps to reach every cell.
         let later = free & u64::MAX << free.ilog2().midpoint(free.trailing_zeros());
-        let (along, mut region) = (free & free >> 1 & along, later & later.wrapping_neg());
+        let (along, mut region) = (free & free >> 1 & along, later.isolate_lowest_one());
         let grown = |region: u64| {
             let across = (region << self.width | region >> self.width) & free;
             region | across | (region & along) << 1 | region >> 1 & along

@@ -130,7 +130,7 @@ impl Dominoes {
     ) -> impl Iterator<Item = (Cell, Board)> {
         std::iter::from_fn(move || {
             let number = (placements != 0).then(|| placements.trailing_zeros() as u8)?;
-            let cell = placements & placements.wrapping_neg();
+            let cell = placements.isolate_lowest_one();
             placements ^= cell;
             Some((Cell { number, columns: self.columns }, Board(board.0 ^ axis.covered_by(cell))))
         })
