@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 /// `line` is the example's name and its arguments.
 pub fn command(line: &str) -> Command {
     let (mut words, test) = (line.split_whitespace(), std::env::current_exe().unwrap());
-    let program = test.ancestors().nth(2).unwrap().join("examples").join(words.next().unwrap());
-    let mut command = Command::new(program);
+    // How deep a test lies in the profile's folder is Cargo's own affair.
+    let examples = test.ancestors().map(|folder| folder.join("examples")).find(|it| it.is_dir());
+    let mut command = Command::new(examples.unwrap().join(words.next().unwrap()));
     command.args(words).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }
