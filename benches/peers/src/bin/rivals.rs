@@ -8,7 +8,6 @@ use attractor::games::{ConnectFour, Dominoes};
 use attractor::{Game, Payoff, Player, Value};
 use minimax::Strategy;
 use peers::{positions, report, report_after, with_game};
-use stateright::{Checker, Model};
 
 fn memo<G: Game<P>, P: Payoff>(
     game: &G,
@@ -26,31 +25,6 @@ fn memo<G: Game<P>, P: Payoff>(
     let value = Value::new(best.score(), best.plies().unwrap_or(0) + 1);
     values.insert(state.clone(), value);
     value
-}
-
-struct Listing(ConnectFour);
-
-impl Model for Listing {
-    type State = <ConnectFour as Game>::State;
-    type Action = Self::State;
-
-    fn init_states(&self) -> Vec<Self::State> {
-        vec![self.0.start()]
-    }
-
-    fn actions(&self, state: &Self::State, actions: &mut Vec<Self::State>) {
-        if self.0.outcome(state).is_none() {
-            actions.extend(self.0.successors(state).map(|(_, next)| next));
-        }
-    }
-
-    fn next_state(&self, _: &Self::State, next: Self::State) -> Option<Self::State> {
-        Some(next)
-    }
-
-    fn properties(&self) -> Vec<stateright::Property<Self>> {
-        vec![stateright::Property::always("listed", |_, _| true)]
-    }
 }
 
 /// A state that carries its rules, as both generic crates expect.
@@ -230,15 +204,6 @@ fn run(words: &[&str]) {
         ["memo", ref name @ ..] => {
             with_game!(name, game => report(|| memo(game, &game.start(), &mut Default::default())))
         }
-        ["stateright", threads, columns, rows] => report(|| {
-            let listing = Listing(ConnectFour::new(number(columns), number(rows)).unwrap());
-            listing
-                .checker()
-                .threads(number(threads) as usize)
-                .spawn_dfs()
-                .join()
-                .unique_state_count()
-        }),
         ["connect-four-ai"] => {
             let mut solver = connect_four_ai::Solver::empty();
             for moves in std::io::stdin().lines().map(Result::unwrap) {

@@ -57,22 +57,6 @@ impl Race {
         );
     }
 
-    pub fn listing(&self) {
-        for (columns, rows) in [(4, 6), (5, 5), (6, 4)] {
-            for threads in [1, 2] {
-                let peer =
-                    self.rival(&format!("stateright {threads} {columns} {rows}"), "", PATIENCE);
-                let ours = self.example(&format!("connect_four --size {columns}x{rows} --solver attractor --no-symmetry --threads {threads}"), "");
-                assert!(ours.output.ends_with(&format!(" {}\n", peer.output)));
-                let bytes = ours.peak_bytes / peer.output.parse::<f64>().unwrap();
-                let work = format!(
-                    "Connect Four {columns}x{rows}, all positions, threads: {threads} ({bytes:.1} bytes each)"
-                );
-                print_row(&work, "stateright", &peer, &ours);
-            }
-        }
-    }
-
     /// Both sides also write their file.
     pub fn quixo(&self) {
         for threads in [1, 2] {
