@@ -35,7 +35,7 @@ impl<B: Bits> FollowUp<B> {
         let is_odd = free.count() & 1 == 1;
         let lower_threats = if is_odd { threats & !shape.top_parity } else { B::NONE };
         let mending = lower_threats.lowest();
-        let mended_column = shape.below(mending) | mending;
+        let mended_column = shape.below_without_branch(mending) | mending;
         let upper = (shape.top_parity ^ mended_column) & free & !playable & !shape.above(mending);
 
         let unreachable = shape.above(threats & upper);

@@ -78,11 +78,21 @@ impl<B: Bits> Shape<B> {
     /// In each column, the cells below the highest bit of `set`.
     #[inline(always)]
     pub fn below(&self, set: B) -> B {
+        if self.rows < 8 { self.spread_down(set, 3) } else { self.below_without_branch(set) }
+    }
+
+    /// The same, for vector code. A mask that is read in only one branch keeps the compiler from
+    /// using AVX2, which triples the time to judge a position.
+    #[inline(always)]
+    pub fn below_without_branch(&self, set: B) -> B {
+        self.spread_down(set, B::BITS.ilog2() as usize)
+    }
+
+    /// The cells that lie at most `2^steps` below a bit of `set`, in its column.
+    #[inline(always)]
+    fn spread_down(&self, set: B, steps: usize) -> B {
         let spread = |set: B, step: usize| set | (set >> (1 << step) & self.stays_in_column[step]);
-        let near = (0..3).fold(set, spread);
-        let far_steps = 3..B::BITS.ilog2() as usize;
-        let all = if self.rows < 8 { near } else { far_steps.fold(near, spread) };
-        all >> 1 & self.cells
+        (0..steps).fold(set, spread) >> 1 & self.cells
     }
 
     /// In each column, the cells above the lowest cell of `set`.
