@@ -15,6 +15,10 @@ use crate::progress::{Limit, Progress, StageProgress};
 
 /// Work that has taken this much more memory checks its budget, even before its stride ends.
 pub(crate) const CHECK_EVERY_BYTES: usize = 1 << 20;
+/// A search checks its budget when it has taken on one part in this many of its memory limit.
+const GROWTH_PARTS: usize = 32;
+/// It checks sooner under a large limit, since the process may have less left than that.
+const MOST_GROWTH: usize = 16 << 20;
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 /// The heap of a state is first measured when a job is this old, and again as its age doubles.
 const FIRST_WEIGHING: Duration = Duration::from_micros(500);
@@ -133,6 +137,13 @@ impl<'b> Meter<'b> {
     /// quick, few where they are slow, and hardly more than the budget has left.
     pub fn stride(&self, positions: u64) -> usize {
         (self.stride.get() as u64).min(self.positions_left(positions).saturating_add(1)) as usize
+    }
+
+    /// The bytes that a search may take on before it checks its budget.
+    pub fn growth_between_checks(&self) -> usize {
+        // Finding the default limit takes longer than a small job, which never needs it.
+        let limit = self.budget.memory.get();
+        limit.map_or(CHECK_EVERY_BYTES, |limit| (limit / GROWTH_PARTS).min(MOST_GROWTH))
     }
 
     /// The positions that the budget still allows.

@@ -123,6 +123,19 @@ fn heap_that_the_hash_does_not_show() {
 }
 
 #[test]
+fn large_states_do_not_overrun_the_limit_between_checks() {
+    in_own_process("large_states_do_not_overrun_the_limit_between_checks", "-c 0", || {
+        let (game, before) = (ternary(vec![0u8; 64_000]), peak_mebibytes());
+        for threads in [1, 2] {
+            let budget = Budget::new().threads(threads).memory(16 << 20).positions(50_000);
+            let result = Minmax::with_budget(&game, &budget).value(&game.start());
+            assert!(matches!(result, Err(Error::Stopped { .. })), "{result:?}");
+        }
+        assert!(peak_mebibytes() - before <= 16, "{} MiB", peak_mebibytes() - before);
+    });
+}
+
+#[test]
 fn a_stated_heap_counts() {
     let game = Ternary { load: Box::new(0), heap_size: Some(1 << 16) };
     let result = solve_from(&game, [game.start()], &Budget::new().memory(16 << 20));

@@ -139,6 +139,7 @@ impl<State: Clone + Eq + Hash + Send + Sync> BestFirst<State> {
         for (number, prover) in self.provers[..seats].iter_mut().enumerate() {
             prover.seat = Seat { number, seats };
             prover.weigh_states(facts.game, meter);
+            prover.allow_growth(meter.growth_between_checks() / seats);
         }
 
         let Record { effort: total, expanded, .. } = self.record();
@@ -148,9 +149,11 @@ impl<State: Clone + Eq + Hash + Send + Sync> BestFirst<State> {
             self.provers[0].run(facts, shared, job, effort.min(stride))
         } else {
             teamwork::run_shift(&mut self.provers[..seats], meter.budget, |prover| {
-                Ok(prover
-                    .run(facts, shared, job, stride.min(SHARE_EVERY))?
-                    .map_or(Status::GoesOn, Status::Settled))
+                Ok(match prover.run(facts, shared, job, stride.min(SHARE_EVERY))? {
+                    Some(bounds) => Status::Settled(bounds),
+                    None if prover.needs_check() => Status::Ends,
+                    None => Status::GoesOn,
+                })
             })
         };
         self.record_usage(&mut proven.table);

@@ -60,6 +60,7 @@ pub(super) struct Prover<State> {
     path: Vec<Step>,
     /// Loops are closed when the graph has this many nodes, if one has been met.
     close_at: usize,
+    most_nodes: usize,
     pub has_met_loop: bool,
     /// Whether it has followed a new move since it last closed the loops.
     has_followed: bool,
@@ -78,6 +79,7 @@ impl<State: Clone + Eq + Hash> Prover<State> {
             graph,
             path,
             close_at: 0,
+            most_nodes: 0,
             has_met_loop: false,
             has_followed: false,
             last_progress: 0,
@@ -108,6 +110,16 @@ impl<State: Clone + Eq + Hash> Prover<State> {
         self.graph.positions.calibrate(|(state, _)| meter.heap_of(game, state));
     }
 
+    /// Lets the graph take about `bytes` more before [`run`](Self::run) pauses.
+    pub fn allow_growth(&mut self, bytes: usize) {
+        self.most_nodes = self.nodes() + 1 + bytes / (self.memory() / (self.nodes() + 1) + 1);
+    }
+
+    /// Whether it must pause until its memory has been checked.
+    pub fn needs_check(&self) -> bool {
+        self.nodes() > self.most_nodes
+    }
+
     /// Works for about `effort`, and returns the root's bounds if that settles it. Every call must
     /// have the same root and target.
     pub fn run<G: Game<P, State = State>, P: Payoff>(
@@ -124,7 +136,7 @@ impl<State: Clone + Eq + Hash> Prover<State> {
             first.edges.sort_by_key(|edge| edge.numbers.proof);
             self.add(first);
         }
-        while self.graph.node(ROOT).answer().is_none() && self.record.effort < end {
+        while self.graph.node(ROOT).answer().is_none() && self.may_go_on(end) {
             let is_due = self.has_met_loop && self.nodes() >= self.close_at;
             // Around a loop, numbers can drive each other up with no new move ever being chosen.
             let is_idle =
@@ -142,6 +154,10 @@ impl<State: Clone + Eq + Hash> Prover<State> {
         Ok(self.graph.node(ROOT).answer().map(|answer| target.bounds(answer)))
     }
 
+    fn may_go_on(&self, end: u64) -> bool {
+        self.record.effort < end && !self.needs_check()
+    }
+
     /// Searches until its effort reaches `end`, or until it leaves the root.
     fn descend<G: Game<P, State = State>, P: Payoff>(
         &mut self,
@@ -153,7 +169,7 @@ impl<State: Clone + Eq + Hash> Prover<State> {
             self.enter(ROOT, 0, Numbers { proof: u32::MAX, disproof: u32::MAX });
         }
         while let Some(&Step { node: number, limits, .. }) = self.path.last()
-            && self.record.effort < end
+            && self.may_go_on(end)
         {
             let (mut lead, node) = (self.graph.update(number), self.graph.node(number));
             self.record.effort += 1 + node.edges.len() as u64 / EDGES_PER_EFFORT;

@@ -153,6 +153,11 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> DepthFirst<State> {
             search.begin(root, Table::locate(facts.game, root), test);
         }
 
+        for search in &mut self.searches[..threads] {
+            let heap = meter.heap_of(facts.game, search.path().next_back().unwrap_or(root));
+            search.allow_growth(meter.growth_between_checks() / threads, heap);
+        }
+
         let stride = meter.stride(spent) as u64;
         let found = if threads > 1 {
             self.claims.open();
@@ -162,7 +167,7 @@ impl<State: Clone + Eq + Hash + Debug + Send + Sync> DepthFirst<State> {
                 search.synchronise(facts.game, proven, claims);
                 Ok(match search.run(facts, proven, claims, stride.min(SYNCHRONISE_EVERY))? {
                     Some(bounds) => Status::Settled(bounds),
-                    None if search.depth() >= search.loop_check.depth => Status::Ends,
+                    None if search.needs_check() => Status::Ends,
                     None => Status::GoesOn,
                 })
             })

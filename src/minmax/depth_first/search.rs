@@ -30,8 +30,6 @@ use crate::window::Window;
 const SCANNED: usize = 32;
 /// How many more children are listed before one is looked up in main memory.
 const PROBE_LAG: usize = 7;
-/// A search pauses when this many more children wait, so that the budget sees them.
-const CHECK_EVERY_CHILDREN: usize = 4096;
 /// Puts a move ahead of all that have only a learnt priority.
 const BLOCK_BONUS: i64 = 1 << 53;
 /// The rank of a child that another thread was working on.
@@ -65,6 +63,7 @@ pub(super) struct Search<State> {
     /// The first is a stand-in whose only child is the root.
     path: Vec<Frame<State>>,
     waiting: Vec<Node<State>>,
+    most_waiting: usize,
     pub leaf_table: LeafTable<State>,
     pub history: History,
     keys: KeyWitnesses<State>,
@@ -81,6 +80,7 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         Self {
             path: Vec::new(),
             waiting: Vec::new(),
+            most_waiting: 0,
             leaf_table: LeafTable::new(),
             history,
             keys: KeyWitnesses::new(),
@@ -118,6 +118,18 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         });
     }
 
+    /// Lets about `bytes` more of children wait before [`run`](Self::run) pauses.
+    pub fn allow_growth(&mut self, bytes: usize, heap_per_state: usize) {
+        self.most_waiting =
+            self.waiting.len() + bytes / (size_of::<Node<State>>() + heap_per_state);
+    }
+
+    /// Whether it must pause until its loops or its memory have been checked.
+    #[inline(always)]
+    pub fn needs_check(&self) -> bool {
+        self.depth() >= self.loop_check.depth || self.waiting.len() > self.most_waiting
+    }
+
     /// Expands up to `quota` positions, and returns the root's bounds if that settles it.
     pub fn run<G: Game<P, State = State>, P: Payoff>(
         &mut self,
@@ -127,8 +139,7 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
         quota: u64,
     ) -> Result<Option<Bounds>> {
         self.history.wake_after(self.expanded);
-        let (pause_at, most_waiting) =
-            (self.expanded + quota, self.waiting.len() + CHECK_EVERY_CHILDREN);
+        let pause_at = self.expanded + quota;
         // The way back from a long path stores results, and the table must get time to grow.
         let least_depth = self.depth().saturating_sub(quota as usize + LoopCheck::FIRST_CHECK);
         with_best_instructions(
@@ -137,10 +148,7 @@ impl<State: Clone + Eq + std::hash::Hash + std::fmt::Debug> Search<State> {
                 let depth = self.depth();
                 let frame = &self.path[depth];
                 if !frame.backup.is_cut_off() && self.waiting.len() > frame.children {
-                    if self.expanded >= pause_at
-                        || depth >= self.loop_check.depth
-                        || self.waiting.len() > most_waiting
-                    {
+                    if self.expanded >= pause_at || self.needs_check() {
                         return Ok(None);
                     }
                     self.visit_best_child(facts, proven, claims)?;
