@@ -70,10 +70,14 @@ fn in_own_process(name: &str, ulimit: &str, case: impl FnOnce()) {
     assert!(String::from_utf8_lossy(&output.stdout).contains("ok. 1 passed"), "{output:?}");
 }
 
+/// Leaves out the pages of this program's own code.
 fn peak_mebibytes() -> usize {
     let status = std::fs::read_to_string("/proc/self/status").unwrap();
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-    line.trim_end_matches("kB").trim().parse::<usize>().unwrap() >> 10
+    let kibibytes = |field| {
+        let line = status.lines().find_map(|line| line.strip_prefix(field)).unwrap();
+        line.trim_end_matches("kB").trim().parse::<usize>().unwrap()
+    };
+    (kibibytes("VmHWM:") - kibibytes("RssFile:")) >> 10
 }
 
 #[test]
