@@ -70,14 +70,14 @@ fn in_own_process(name: &str, ulimit: &str, case: impl FnOnce()) {
     assert!(String::from_utf8_lossy(&output.stdout).contains("ok. 1 passed"), "{output:?}");
 }
 
-/// Leaves out the pages of this program's own code.
-fn peak_mebibytes() -> usize {
+fn kibibytes(field: &str) -> usize {
     let status = std::fs::read_to_string("/proc/self/status").unwrap();
-    let kibibytes = |field| {
-        let line = status.lines().find_map(|line| line.strip_prefix(field)).unwrap();
-        line.trim_end_matches("kB").trim().parse::<usize>().unwrap()
-    };
-    (kibibytes("VmHWM:") - kibibytes("RssFile:")) >> 10
+    let line = status.lines().find_map(|line| line.strip_prefix(field)).unwrap();
+    line.trim_end_matches("kB").trim().parse().unwrap()
+}
+
+fn peak_mebibytes() -> usize {
+    kibibytes("VmHWM:") >> 10
 }
 
 #[test]
@@ -129,13 +129,15 @@ fn heap_that_the_hash_does_not_show() {
 #[test]
 fn large_states_do_not_overrun_the_limit_between_checks() {
     in_own_process("large_states_do_not_overrun_the_limit_between_checks", "-c 0", || {
-        let (game, before) = (ternary(vec![0u8; 64_000]), peak_mebibytes());
+        // The pages of this program's own code would outweigh so small a limit.
+        let peak_data = || (kibibytes("VmHWM:") - kibibytes("RssFile:")) >> 10;
+        let (game, before) = (ternary(vec![0u8; 64_000]), peak_data());
         for threads in [1, 2] {
             let budget = Budget::new().threads(threads).memory(16 << 20).positions(50_000);
             let result = Minmax::with_budget(&game, &budget).value(&game.start());
             assert!(matches!(result, Err(Error::Stopped { .. })), "{result:?}");
         }
-        assert!(peak_mebibytes() - before <= 16, "{} MiB", peak_mebibytes() - before);
+        assert!(peak_data() - before <= 16, "{} MiB", peak_data() - before);
     });
 }
 

@@ -112,7 +112,8 @@ impl<State: Clone + Eq + Hash> Prover<State> {
 
     /// Lets the graph take about `bytes` more before [`run`](Self::run) pauses.
     pub fn allow_growth(&mut self, bytes: usize) {
-        self.most_nodes = self.nodes() + 1 + bytes / (self.memory() / (self.nodes() + 1) + 1);
+        let bytes_per_node = self.memory() / (self.nodes() + 1) + 1;
+        self.most_nodes = self.nodes() + 1 + bytes / bytes_per_node;
     }
 
     /// Whether it must pause until its memory has been checked.
