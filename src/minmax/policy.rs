@@ -69,6 +69,9 @@ const BREADTH_FIRST_SHARES: (f64, f64) = (1.0 / 32.0, 32.0);
 /// Without any proof to show that the game can be won at all, they give up much sooner.
 const PATIENCE: (f64, f64) = (256.0, 8e9);
 const PATIENCE_WITHOUT_HOPE: (f64, f64) = (1.0 / 2.0, 16e6);
+/// A quick win takes more effort to find in a wide game, so beyond this branching the effort for
+/// each byte grows in step. Then 4 MiB suffice for a win in 9 in Quixo 5x5.
+const WIDE_FROM: f64 = 5.0;
 
 /// At a restart, random games may take one part in this many of the test's effort, within a cap.
 pub(super) const PLAYOUT_PARTS: u64 = 4;
@@ -381,8 +384,12 @@ impl Policy {
         if evidence.has_proven_any && budget.is_finite() {
             return false;
         }
-        let (per_byte, most) =
-            if evidence.has_proven_any { PATIENCE } else { PATIENCE_WITHOUT_HOPE };
+        let (per_byte, most) = if evidence.has_proven_any {
+            PATIENCE
+        } else {
+            let (per_byte, most) = PATIENCE_WITHOUT_HOPE;
+            (per_byte * (evidence.branching / WIDE_FROM).max(1.0), most)
+        };
         self.total() - since >= (per_byte * budget.memory_limit() as f64).min(most)
     }
 

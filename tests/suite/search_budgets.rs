@@ -210,3 +210,39 @@ fn a_draw_is_proven_by_a_small_region_of_an_endless_game() {
     strategy.verify_value(&Reset, value, &Budget::new()).unwrap();
     assert!(minmax.expanded() < 200_000, "{}", minmax.statistics());
 }
+
+/// One may wait for ever, or go down a wide tree in which only one of its moves keeps the win.
+struct Needle;
+
+impl Game for Needle {
+    /// The plies played, the path, and whether One has kept the win.
+    type State = (u8, u64, bool);
+    type Move = u64;
+
+    fn start(&self) -> Self::State {
+        (0, 0, true)
+    }
+
+    fn player(&self, state: &Self::State) -> Player {
+        if state.0.is_multiple_of(2) { Player::One } else { Player::Two }
+    }
+
+    fn successors(&self, &state: &Self::State) -> impl Iterator<Item = (u64, Self::State)> {
+        let ((plies, path, is_kept), is_ones) = (state, self.player(&state) == Player::One);
+        let next = move |step: u64| {
+            let keeps = !is_ones || step == path % 11;
+            ((plies + 1) % 254, path.wrapping_mul(64) + step, is_kept && keeps)
+        };
+        is_ones.then_some((64, state)).into_iter().chain((0..28).map(move |it| (it, next(it))))
+    }
+
+    fn outcome(&self, &(plies, _, is_kept): &Self::State) -> Option<Outcome> {
+        (plies == 7 && is_kept).then_some(Outcome::win(Player::One))
+    }
+}
+
+#[test]
+fn a_small_limit_leaves_time_to_find_a_quick_win() {
+    let minmax = Minmax::with_budget(&Needle, &Budget::new().threads(1).memory(4 << 20));
+    assert_eq!(minmax.value(&Needle.start()).unwrap(), Value::win(Player::One, 7));
+}
